@@ -1,0 +1,55 @@
+// Package tree is the typed tree: a shader after checking, with every name resolved and every
+// conversion written out. It has GLSL's meaning whatever dialect it was read from.
+//
+// The checker hands over only trees without errors and without recursion. Nodes are never changed
+// afterwards, so a rewrite copies the nodes on its path and shares the rest.
+package tree
+
+import (
+	"github.com/welkin-gfx/welkin/internal/lang/diag"
+	"github.com/welkin-gfx/welkin/internal/lang/types"
+)
+
+// A Program is one checked fragment shader.
+type Program struct {
+	Globals   []*Var  // in the order of their initialisation, the language's and the host's first
+	Functions []*Func // those with a body, in source order
+	Main      *Func
+}
+
+// Storage says where a variable's value comes from, and how long it lives.
+type Storage uint8
+
+const (
+	Local   Storage = iota
+	Global          // each pixel has its own, set from Init before main
+	Const           // global or local; Init is a constant expression
+	Uniform         // bound by name; Init, if any, is a constant expression for when nothing is bound
+	Input           // gl_FragCoord and its kin, and declared varyings; bound by name
+	Output          // gl_FragColor, gl_FragDepth, and declared outputs
+	In              // parameters
+	Out
+	InOut
+)
+
+// A Var is a variable or a parameter.
+type Var struct {
+	Name     string
+	At       diag.Span // the name in its declaration
+	Type     *types.Type
+	Storage  Storage
+	Init     Expr // nil: it starts at zero
+	Location int  // of an Output
+	Implicit bool // declared by the language or the host, not by the shader
+	Used     bool // some expression names it
+	Written  bool // some expression assigns to it, or passes it as out or inout
+}
+
+// A Func is a function of the shader's own.
+type Func struct {
+	Name   string
+	At     diag.Span // the name in its definition
+	Params []*Var
+	Result *types.Type
+	Body   *Block
+}

@@ -1,0 +1,68 @@
+package tree
+
+// A Node is an Expr or a Stmt.
+type Node any
+
+// Walk calls visit for node and, while visit returns true, for the nodes under it, in source order.
+// It enters the initialisers of declarations, but not the bodies of called functions.
+func Walk(node Node, visit func(Node) bool) {
+	if node == nil || !visit(node) {
+		return
+	}
+	switch n := node.(type) {
+	case *Unary:
+		Walk(n.X, visit)
+	case *Binary:
+		walkAll(visit, n.X, n.Y)
+	case *Assign:
+		walkAll(visit, n.Target, n.Value)
+	case *Step:
+		Walk(n.Target, visit)
+	case *Choice:
+		walkAll(visit, n.Cond, n.Then, n.Else)
+	case *Sequence:
+		walkAll(visit, n.List...)
+	case *Construct:
+		walkAll(visit, n.Args...)
+	case *Call:
+		walkAll(visit, n.Args...)
+	case *Builtin:
+		walkAll(visit, n.Args...)
+	case *Index:
+		walkAll(visit, n.X, n.Index)
+	case *Member:
+		Walk(n.X, visit)
+	case *Swizzle:
+		Walk(n.X, visit)
+	case *Block:
+		walkAll(visit, n.List...)
+	case *Declare:
+		Walk(n.Var.Init, visit)
+	case *Eval:
+		Walk(n.X, visit)
+	case *If:
+		walkAll[Node](visit, n.Cond, n.Then)
+		if n.Else != nil {
+			Walk(n.Else, visit)
+		}
+	case *Loop:
+		walkAll(visit, n.Init...)
+		if n.CondVar != nil {
+			Walk(n.CondVar.Init, visit)
+		}
+		walkAll[Node](visit, n.Cond, n.Next, n.Body)
+	case *Switch:
+		Walk(n.Value, visit)
+		for _, c := range n.Cases {
+			walkAll(visit, c.Body...)
+		}
+	case *Return:
+		Walk(n.Value, visit)
+	}
+}
+
+func walkAll[N Node](visit func(Node) bool, nodes ...N) {
+	for _, node := range nodes {
+		Walk(node, visit)
+	}
+}
