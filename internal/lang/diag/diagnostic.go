@@ -1,0 +1,105 @@
+package diag
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Severity says whether a diagnostic stops the compilation.
+type Severity uint8
+
+const (
+	Error Severity = iota
+	Warning
+)
+
+func (s Severity) String() string { return [...]string{Error: "error", Warning: "warning"}[s] }
+
+// A Note is a message, and the place that it is about, if any. Its text is safe for a terminal.
+type Note struct {
+	Location Location
+	Message  string
+	Source   string // the line, or a window on it
+	Marker   string // a caret and tildes, to be printed under Source
+}
+
+// A Diagnostic is an error or a warning. It needs no Sources to be printed.
+type Diagnostic struct {
+	Severity Severity
+	Note
+	Notes []Note
+}
+
+// Notef makes a note. With the zero span it is a hint that points at nothing.
+func (s *Sources) Notef(span Span, format string, args ...any) Note {
+	note := Note{Message: printable(fmt.Sprintf(format, args...))}
+	if span.Start != 0 {
+		span = s.Written(span)
+		location, line, offset := s.lineAt(span.Start)
+		note.Location = location
+		note.Source, note.Marker = excerpt(line, offset, int(span.End-span.Start))
+	}
+	return note
+}
+
+// maxTrail is how many macros, and how many includes, a diagnostic names.
+const maxTrail = 4
+
+// Errorf makes an error, with notes for the macros and includes that lead to its place.
+func (s *Sources) Errorf(span Span, format string, args ...any) Diagnostic {
+	d := Diagnostic{Note: s.Notef(span, format, args...)}
+	if span.Start == 0 {
+		return d
+	}
+	frames := s.frames(span)
+	for _, f := range frames[max(1, len(frames)-maxTrail):] {
+		d.Notes = append(d.Notes, s.Notef(f.span, "from the macro '%s'", f.macro.Name))
+	}
+	file := s.fileAt(frames[0].span.Start)
+	for depth := 0; file.IncludedAt.Start != 0 && depth < maxTrail; depth++ {
+		d.Notes = append(d.Notes, s.Notef(file.IncludedAt, "included from here"))
+		file = s.fileAt(file.IncludedAt.Start)
+	}
+	return d
+}
+
+// With returns the diagnostic with more notes, ahead of those that it had.
+func (d Diagnostic) With(notes ...Note) Diagnostic {
+	d.Notes = slices.Concat(notes, d.Notes)
+	return d
+}
+
+func (d Diagnostic) String() string {
+	var text strings.Builder
+	d.write(&text, d.Severity.String())
+	for _, note := range d.Notes {
+		text.WriteByte('\n')
+		note.write(&text, "note")
+	}
+	return text.String()
+}
+
+func (n Note) write(text *strings.Builder, label string) {
+	if n.Location.Line == 0 {
+		if label == "note" {
+			text.WriteString("  ")
+		}
+		fmt.Fprintf(text, "%s: %s", label, n.Message)
+		return
+	}
+	fmt.Fprintf(text, "%s: %s: %s\n", printable(n.Location.String()), label, n.Message)
+	number := fmt.Sprintf("%5d", n.Location.Line)
+	fmt.Fprintf(text, "%s | %s\n%*s | %s", number, n.Source, len(number), "", n.Marker)
+}
+
+// A List is the diagnostics of one run. As an error it prints them all, with no final newline.
+type List []Diagnostic
+
+func (l List) Error() string {
+	texts := make([]string, len(l))
+	for i, d := range l {
+		texts[i] = d.String()
+	}
+	return strings.Join(texts, "\n")
+}
