@@ -1,0 +1,36 @@
+// Package shaders holds welkin's own GLSL: the library that a shader reaches with
+// #include <welkin/noise.glsl> and its like, and the scenes built on it.
+//
+// All of it is plain GLSL ES 3.00. Public library names start with wk, Wk or WK_;
+// names that start with wk_ or Wk_, and macros that end in an underscore, are the
+// library's own.
+//
+// A scene's first line is a comment that describes it. Its parameters are global
+// constants, one a line, whose comments give a range and a meaning:
+//
+//	const float cover = 0.5; // [0, 1] How much of the sky is cloud.
+//	const vec3 zenith = vec3(0.2, 0.4, 0.6); // [colour] The sky overhead.
+package shaders
+
+import (
+	"embed"
+	"io/fs"
+)
+
+//go:embed lib/*.glsl scenes/*.glsl
+var files embed.FS
+
+var (
+	// Library holds noise.glsl and its neighbours at its root.
+	Library = folder("lib")
+	// Scenes holds sky.glsl and its neighbours at its root.
+	Scenes = folder("scenes")
+)
+
+func folder(name string) fs.FS {
+	sub, err := fs.Sub(files, name)
+	if err != nil {
+		panic(err) // Only a malformed name fails.
+	}
+	return sub
+}
