@@ -1,0 +1,178 @@
+package imageio
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// WriteFile gives path what write writes, whole or not at all: the bytes go to
+// a temporary file beside it, which takes its place once write has succeeded.
+// A new file's permissions follow the umask, an old file's are kept, and a
+// symbolic link is written through. The writer is then an io.Seeker too.
+//
+// What cannot be replaced, such as a FIFO or /dev/stdout, is written directly.
+//
+// An error from write is returned as it is; the others, the writer's among
+// them, name path.
+func WriteFile(path string, write func(io.Writer) error) error {
+	to, err := findDestination(path)
+	if err != nil {
+		return cannotWrite(path, err)
+	}
+	if to.stream {
+		return writeStream(path, write)
+	}
+	temporary, err := to.createTemporary()
+	if err != nil {
+		return cannotWrite(path, err)
+	}
+	defer discard(temporary) // finds nothing left to do after the rename
+	if err := write(seekingOutput{output{temporary, path}}); err != nil {
+		return err
+	}
+	return cannotWrite(path, to.replaceWith(temporary))
+}
+
+// CheckWritable returns the error that [WriteFile] would meet on opening path,
+// so that a long render need not end in it. It leaves nothing changed.
+func CheckWritable(path string) error {
+	to, err := findDestination(path)
+	if err != nil || to.stream { // opening a FIFO would wait for its reader, and closing would end it
+		return cannotWrite(path, err)
+	}
+	temporary, err := to.createTemporary()
+	if err == nil {
+		discard(temporary)
+	}
+	return cannotWrite(path, err)
+}
+
+func writeStream(path string, write func(io.Writer) error) error {
+	// Appending respects a shell's >> behind /dev/stdout.
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return cannotWrite(path, err)
+	}
+	defer file.Close()
+	if err := write(output{file, path}); err != nil {
+		return err
+	}
+	return cannotWrite(path, file.Close())
+}
+
+// destination is what a path turns out to name.
+type destination struct {
+	stream bool        // it cannot be replaced
+	path   string      // with its links followed
+	old    fs.FileInfo // nil for a new file
+}
+
+func findDestination(path string) (destination, error) {
+	old, err := os.Stat(path) // also refuses a loop of links
+	switch {
+	case path == "":
+		return destination{}, errors.New("the name is empty")
+	case errors.Is(err, fs.ErrNotExist):
+		old = nil
+	case err != nil:
+		return destination{}, err
+	case old.IsDir():
+		return destination{}, errors.New("it is a folder")
+	case !old.Mode().IsRegular():
+		return destination{stream: true}, nil
+	}
+	// Links are followed one by one, since the last may point to a file that
+	// is yet to be made, and one on the way may stand for an open descriptor.
+	for {
+		folder, name := filepath.Split(path)
+		resolved, err := filepath.EvalSymlinks(folder + ".")
+		if errors.Is(err, fs.ErrNotExist) {
+			return destination{}, fmt.Errorf("the folder %s does not exist", filepath.Clean(folder))
+		} else if err != nil {
+			return destination{}, err
+		}
+		if resolved == "/dev/fd" || strings.HasPrefix(resolved, "/proc/") && filepath.Base(resolved) == "fd" {
+			return destination{stream: true}, nil
+		}
+		path = filepath.Join(resolved, name)
+		target, err := os.Readlink(path)
+		if err != nil {
+			return destination{path: path, old: old}, nil
+		}
+		if path = target; !filepath.IsAbs(target) {
+			path = resolved + string(filepath.Separator) + target // Join would fold a .. across a link
+		}
+	}
+}
+
+func (d destination) createTemporary() (*os.File, error) {
+	mode := fs.FileMode(0o666)
+	if d.old != nil {
+		// A rename would get past a read-only file's protection.
+		old, err := os.OpenFile(d.path, os.O_WRONLY, 0)
+		if err != nil {
+			return nil, err
+		}
+		old.Close()
+		mode = d.old.Mode().Perm()
+	}
+	name := filepath.Join(filepath.Dir(d.path), ".welkin-"+rand.Text()+".tmp")
+	return os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+}
+
+func (d destination) replaceWith(temporary *os.File) error {
+	if d.old != nil {
+		// This restores what the umask took. A file system that has no
+		// permissions refuses, which is no reason to lose the picture.
+		_ = temporary.Chmod(d.old.Mode().Perm())
+	}
+	if err := temporary.Sync(); err != nil {
+		return err
+	}
+	if err := temporary.Close(); err != nil {
+		return err
+	}
+	return os.Rename(temporary.Name(), d.path)
+}
+
+func discard(temporary *os.File) {
+	temporary.Close()
+	os.Remove(temporary.Name())
+}
+
+// cannotWrite puts the user's path in place of any that err names.
+func cannotWrite(path string, err error) error {
+	switch e := err.(type) {
+	case nil:
+		return nil
+	case *fs.PathError:
+		err = e.Err
+	case *os.LinkError:
+		err = e.Err
+	}
+	return fmt.Errorf("cannot write %s: %w", path, err)
+}
+
+// output is an open file whose errors name the user's path.
+type output struct {
+	file *os.File
+	path string
+}
+
+func (o output) Write(data []byte) (int, error) {
+	n, err := o.file.Write(data)
+	return n, cannotWrite(o.path, err)
+}
+
+type seekingOutput struct{ output }
+
+func (o seekingOutput) Seek(offset int64, whence int) (int64, error) {
+	at, err := o.file.Seek(offset, whence)
+	return at, cannotWrite(o.path, err)
+}

@@ -1,0 +1,54 @@
+// Package imageio moves pictures between memory and files.
+//
+// Going out, a [Writer] takes a picture in strips, top first, so that a poster
+// never has to be in memory whole, and [WriteFile] lets a file appear only once
+// it is complete. Coming in, [Decode] turns a PNG, JPEG, WebP or OpenEXR file
+// into texels. Neither direction applies gamma or premultiplies: shaders keep
+// data in pictures as often as they keep colours.
+package imageio
+
+import "fmt"
+
+// Picture is a block of RGBA pixels with straight alpha, top row first.
+// Exactly one of Bytes and Floats is set, with four values to a pixel.
+type Picture struct {
+	Width, Height int
+	Bytes         []uint8
+	Floats        []float32
+
+	// Grey tells that the source has one channel. It is repeated in R, G and
+	// B, and alpha is opaque.
+	Grey bool
+}
+
+// Rows returns the rows from top up to but not including bottom, which share
+// their pixels with p.
+func (p Picture) Rows(top, bottom int) Picture {
+	from, to := 4*p.Width*top, 4*p.Width*bottom
+	p.Height = bottom - top
+	if p.Floats != nil {
+		p.Floats = p.Floats[from:to]
+	} else {
+		p.Bytes = p.Bytes[from:to]
+	}
+	return p
+}
+
+// The largest picture that [Decode] accepts.
+const (
+	MaxSide   = 16384
+	MaxPixels = 1 << 27
+)
+
+// checkSize judges a size that a file declares, before memory is spent on it.
+func checkSize(width, height int64) error {
+	switch {
+	case width < 1 || height < 1:
+		return fmt.Errorf("it declares a size of %dx%d, which has no pixels", width, height)
+	case width > MaxSide || height > MaxSide:
+		return fmt.Errorf("it declares a size of %dx%d, and the limit is %d a side", width, height, MaxSide)
+	case width*height > MaxPixels:
+		return fmt.Errorf("it declares a size of %dx%d, and the limit is %d pixels", width, height, MaxPixels)
+	}
+	return nil
+}
