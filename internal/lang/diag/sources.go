@@ -178,3 +178,8 @@ func (f *File) Line(offset int) int {
 	})
 	return sort.Search(len(f.lineStarts), func(i int) bool { return int(f.lineStarts[i]) > offset })
 }
+
+// IsSynthetic reports whether span lies in text that the user cannot open.
+func (s *Sources) IsSynthetic(span Span) bool {
+	return span.Start == 0 || s.fileAt(s.Written(span).Start).Synthetic
+}

@@ -1,6 +1,9 @@
 package diag
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
 // longestSuggested bounds the quadratic work of comparing two names.
 const longestSuggested = 64
@@ -47,4 +50,12 @@ func distance(a, b string) int {
 		}
 	}
 	return current[len(b)]
+}
+
+// Count returns "1 noun" or "n nouns".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
 }

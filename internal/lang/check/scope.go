@@ -1,0 +1,194 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/welkin-gfx/welkin/internal/lang/diag"
+	"github.com/welkin-gfx/welkin/internal/lang/syntax"
+	"github.com/welkin-gfx/welkin/internal/lang/tree"
+	"github.com/welkin-gfx/welkin/internal/lang/types"
+)
+
+type symbolKind uint8
+
+const (
+	unknownSymbol symbolKind = iota // reported as undeclared already
+	varSymbol
+	typeSymbol
+	funcSymbol
+	blockSymbol
+)
+
+func (k symbolKind) String() string {
+	return [...]string{"unknown", "a variable", "a type", "a function", "a uniform block"}[k]
+}
+
+// A symbol is one meaning of a name.
+type symbol struct {
+	kind      symbolKind
+	level     int
+	at        diag.Span
+	hides     *symbol
+	variable  *tree.Var
+	typ       *types.Type
+	overloads []overload
+}
+
+// A scope is what has to be put back when an inner one closes.
+type scope struct {
+	level     int
+	declared  int
+	precision typeSet // the types that were given a default precision
+}
+
+// open starts a scope, and returns the outer one for close.
+func (c *Checker) open() scope {
+	outer := c.scope
+	c.scope.level++
+	c.scope.declared = len(c.declared)
+	return outer
+}
+
+func (c *Checker) close(outer scope) {
+	for _, sym := range c.declared[c.scope.declared:] {
+		c.bindings[sym] = c.bindings[sym].hides
+	}
+	c.declared, c.scope = c.declared[:c.scope.declared], outer
+}
+
+// declare gives a name a meaning in the present scope, and reports whether it could.
+func (c *Checker) declare(name syntax.Token, s *symbol) bool {
+	c.checkName(name)
+	old := c.bindings[name.Sym]
+	if old != nil && old.level == c.scope.level {
+		c.errorf(name.At, "'%s' is already declared in this scope", c.text(name)).Note(old.at, "as %s, here", old.kind)
+		return false
+	}
+	s.level, s.at, s.hides = c.scope.level, name.At, old
+	c.bindings[name.Sym] = s
+	c.declared = append(c.declared, name.Sym)
+	return true
+}
+
+func (c *Checker) checkName(name syntax.Token) {
+	if strings.HasPrefix(c.text(name), "gl_") {
+		c.errorf(name.At, "names that start with gl_ are reserved")
+	}
+}
+
+func (c *Checker) lookup(sym syntax.Sym) *symbol {
+	if s := c.bindings[sym]; s != nil {
+		return s
+	}
+	return c.predeclared(sym)
+}
+
+// resolve looks up a name that has to be of one of the wanted kinds, the first being the most
+// likely. It returns nil after an error.
+func (c *Checker) resolve(sym syntax.Sym, at diag.Span, wanted ...symbolKind) *symbol {
+	s, name := c.lookup(sym), c.Names.Text(sym)
+	switch {
+	case s == nil:
+		c.undeclared(sym, at, wanted)
+	case slices.Contains(wanted, s.kind):
+		return s
+	case s.kind != unknownSymbol:
+		report := c.errorf(at, "'%s' is %s, not %s", name, s.kind, wanted[0])
+		if builtin := c.predeclared(sym); builtin != nil && builtin != s && builtin.kind == wanted[0] {
+			report.Note(c.visible(s.at), "this declaration hides the built-in '%s'; give it another name", name)
+		} else if c.visible(s.at).Start != 0 {
+			report.Note(s.at, "it is declared here")
+		}
+	}
+	return nil
+}
+
+func (c *Checker) undeclared(sym syntax.Sym, at diag.Span, wanted []symbolKind) {
+	name := c.Names.Text(sym)
+	c.universe[sym] = &symbol{kind: unknownSymbol}
+	var report diag.Report
+	if wanted[0] == typeSymbol {
+		report = c.errorf(at, "unknown type '%s'", name)
+	} else {
+		report = c.errorf(at, "'%s' is not declared", name)
+	}
+	if later, ok := c.globalNamed(sym); ok && later.Start > at.Start {
+		report.Note(later, "it is declared here, but a name must be declared before it is used")
+	} else if advice := c.adviceOn(name); advice != "" {
+		report.Hint("%s", advice)
+	} else {
+		report.Suggest(name, c.namesOf(wanted))
+	}
+}
+
+// globalNamed searches all of the layer, checked or not, for a function or a variable.
+func (c *Checker) globalNamed(sym syntax.Sym) (diag.Span, bool) {
+	for _, decl := range c.decls {
+		switch d := decl.(type) {
+		case *syntax.FuncDecl:
+			if d.Name.Sym == sym {
+				return d.Name.At, true
+			}
+		case *syntax.VarDecl:
+			if i := slices.IndexFunc(d.Vars, func(v syntax.Declarator) bool { return v.Name.Sym == sym }); i >= 0 {
+				return d.Vars[i].Name.At, true
+			}
+		}
+	}
+	return diag.Span{}, false
+}
+
+// namesOf returns the names in scope that are of the wanted kinds, the innermost first.
+func (c *Checker) namesOf(wanted []symbolKind) []string {
+	var names []string
+	for _, sym := range slices.Backward(c.declared) {
+		if slices.Contains(wanted, c.bindings[sym].kind) {
+			names = append(names, c.Names.Text(sym))
+		}
+	}
+	for _, kind := range wanted {
+		names = append(names, predeclaredNames(kind)...)
+	}
+	if c.MacroNames != nil {
+		names = append(names, c.MacroNames()...)
+	}
+	return names
+}
+
+// adviceOn knows the names that people bring from other shading languages.
+func (c *Checker) adviceOn(name string) string {
+	if modern := modernName(name); modern != "" {
+		return "GLSL ES 3.00 calls it '" + modern + "'"
+	}
+	glsl := ""
+	switch name {
+	case "gl_FragColor", "gl_FragData":
+		return "with #version 300 es, declare an output in its place: out vec4 colour;"
+	case "saturate":
+		return "write clamp(x, 0.0, 1.0)"
+	case "mul":
+		return "write a * b"
+	case "lerp":
+		glsl = "mix"
+	case "frac":
+		glsl = "fract"
+	case "fmod":
+		glsl = "mod"
+	case "atan2":
+		glsl = "atan"
+	case "rsqrt":
+		glsl = "inversesqrt"
+	case "ddx", "ddy":
+		glsl = "dFd" + name[2:]
+	case "tex2D":
+		glsl = "texture"
+	case "double", "half":
+		glsl = "float"
+	case "float2", "float3", "float4", "half2", "half3", "half4":
+		glsl = "vec" + name[len(name)-1:]
+	default:
+		return ""
+	}
+	return "GLSL calls it '" + glsl + "'"
+}

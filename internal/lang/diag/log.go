@@ -1,0 +1,95 @@
+package diag
+
+import "slices"
+
+// MaxErrors is how many errors, and how many warnings, one run reports.
+const MaxErrors = 20
+
+// A Log collects the diagnostics of one run.
+type Log struct {
+	Sources          Sources
+	Errors, Warnings List
+	repeats          int
+}
+
+// stop is the panic by which a stage gives up.
+type stop struct{}
+
+// Run calls stages, which ends early at a fatal error or at one error too many.
+func (l *Log) Run(stages func()) {
+	defer func() {
+		if r := recover(); r != nil && r != (stop{}) {
+			panic(r)
+		}
+	}()
+	stages()
+}
+
+// Errorf reports an error, unless there is one at that place already.
+func (l *Log) Errorf(span Span, format string, args ...any) Report {
+	d := l.Sources.Errorf(span, format, args...)
+	if len(l.Errors) == MaxErrors {
+		d.Message = "too many errors; stopping here"
+		l.Errors = append(l.Errors, d)
+		panic(stop{})
+	}
+	if slices.ContainsFunc(l.Errors, func(old Diagnostic) bool { return old.Note == d.Note }) {
+		l.repeat()
+		return Report{}
+	}
+	l.Errors = append(l.Errors, d)
+	return Report{l, &l.Errors[len(l.Errors)-1], len(d.Notes)}
+}
+
+// repeat bounds the work spent on one error that a macro makes again and again.
+func (l *Log) repeat() {
+	if l.repeats++; l.repeats > 5*MaxErrors {
+		panic(stop{})
+	}
+}
+
+// Fatalf reports an error and ends the run.
+func (l *Log) Fatalf(span Span, format string, args ...any) {
+	l.Errorf(span, format, args...)
+	l.Stop()
+}
+
+// Stop ends a run that has an error.
+func (l *Log) Stop() { panic(stop{}) }
+
+// Warnf reports a warning.
+func (l *Log) Warnf(span Span, format string, args ...any) Report {
+	if len(l.Warnings) == MaxErrors {
+		return Report{}
+	}
+	d := l.Sources.Errorf(span, format, args...)
+	d.Severity = Warning
+	l.Warnings = append(l.Warnings, d)
+	return Report{l, &l.Warnings[len(l.Warnings)-1], len(d.Notes)}
+}
+
+// A Report takes the notes of the diagnostic that was logged last. The zero Report drops them.
+type Report struct {
+	log   *Log
+	to    *Diagnostic
+	trail int // notes on macros and includes, which stay at the end
+}
+
+// Note points at another place, if there is one.
+func (r Report) Note(span Span, format string, args ...any) Report {
+	if r.to != nil {
+		r.to.Notes = slices.Insert(r.to.Notes, len(r.to.Notes)-r.trail, r.log.Sources.Notef(span, format, args...))
+	}
+	return r
+}
+
+// Hint adds advice.
+func (r Report) Hint(format string, args ...any) Report { return r.Note(Span{}, format, args...) }
+
+// Suggest adds "did you mean", if a candidate is close to name.
+func (r Report) Suggest(name string, candidates []string) Report {
+	if near := Suggest(name, candidates); near != "" {
+		r.Hint("did you mean '%s'?", near)
+	}
+	return r
+}

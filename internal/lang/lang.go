@@ -1,0 +1,160 @@
+// Package lang is the compiler's front end: it reads a fragment shader, and returns its typed tree.
+//
+// The stages are preprocess, syntax and check, and diag holds their messages. A program has three
+// layers, each a scope inside the one before: the host's declarations, the shader, and a main that
+// calls the shader's entry point if it has no main of its own.
+package lang
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/welkin-gfx/welkin/internal/lang/check"
+	"github.com/welkin-gfx/welkin/internal/lang/diag"
+	"github.com/welkin-gfx/welkin/internal/lang/preprocess"
+	"github.com/welkin-gfx/welkin/internal/lang/syntax"
+	"github.com/welkin-gfx/welkin/internal/lang/tree"
+)
+
+// A File is a source text, and the Name that messages call it by.
+type File = preprocess.File
+
+// A Define is a macro from the command line or the host. Its Name may have parameters: "SQ(x)".
+type Define struct{ Name, Value string }
+
+// An Entry is a way into a shader.
+type Entry struct {
+	// Name is the function to look for, or else a macro.
+	Name string
+	// Main is the GLSL of a main that calls it, and of that main's outputs. It has no directives.
+	// It is empty if Name is "main".
+	Main string
+}
+
+// OwnMain and MainImage are the entries of a Unit that gives none.
+var (
+	OwnMain   = Entry{Name: "main"}
+	MainImage = Entry{Name: "mainImage", Main: `layout(location = 0) out vec4 welkin_colour;
+void main() {
+	vec2 welkin_position = gl_FragCoord.xy;
+	mainImage(welkin_colour, welkin_position);
+}`}
+)
+
+// A Unit is all that goes into one program.
+type Unit struct {
+	// Files are read in order, as one text. The first may have a #version line.
+	Files []File
+	// Host is GLSL without directives that declares what the shader may use undeclared. The shader's
+	// macros do not reach it, and the shader's declarations hide it.
+	Host    string
+	Defines []Define
+	// Include finds and reads the file that #include names in the file called from. One file must
+	// always get one Name. If Include is nil, #include is an error.
+	Include func(name string, angled bool, from string) (File, error)
+	// Evaluate returns the bits of a scalar constant expression.
+	Evaluate func(tree.Expr) (uint32, bool)
+	// Entries are tried in order.
+	Entries []Entry
+}
+
+// A Result is a checked program.
+type Result struct {
+	Program  *tree.Program
+	Sources  *diag.Sources // explains the program's spans
+	Warnings diag.List
+	Entry    string // the Name of the entry that was found
+}
+
+// Compile checks a shader. The error is a diag.List.
+func Compile(unit Unit) (*Result, error) {
+	if len(unit.Files) == 0 {
+		unit.Files = []File{{Name: "<no file>"}}
+	}
+	if len(unit.Entries) == 0 {
+		unit.Entries = []Entry{OwnMain, MainImage}
+	}
+	c := &compilation{Unit: unit, names: syntax.NewNames()}
+	c.log.Run(c.run)
+	if len(c.log.Errors) > 0 {
+		return nil, c.log.Errors
+	}
+	// A copy, so that the result does not keep the tokens and the syntax tree alive.
+	sources := c.log.Sources
+	return &Result{Program: c.program, Sources: &sources, Warnings: c.log.Warnings, Entry: c.entry}, nil
+}
+
+type compilation struct {
+	Unit
+	log          diag.Log
+	names        *syntax.Names
+	preprocessor *preprocess.Preprocessor
+	checker      *check.Checker
+	program      *tree.Program
+	entry        string
+}
+
+func (c *compilation) run() {
+	c.preprocessor = preprocess.New(&c.log, c.names, c.Include)
+	c.checker = check.New(check.Config{Log: &c.log, Names: c.names, Evaluate: c.Evaluate, MacroNames: c.preprocessor.MacroNames})
+	c.checker.Implicit(c.parse(c.preprocessor.Synthetic("<host>", c.Host, ""), syntax.Loose))
+	for _, define := range c.Defines {
+		c.preprocessor.Define(define.Name, define.Value)
+	}
+	tokens := c.preprocessor.Run(c.Files)
+	if len(c.log.Errors) > 0 {
+		return
+	}
+	decls := c.parse(tokens, c.preprocessor.Dialect)
+	c.checker.Shader(decls, c.preprocessor.Dialect)
+	if !c.enter() && len(c.log.Errors) == 0 {
+		c.noEntry(decls, tokens[len(tokens)-1].At)
+	}
+	c.program = c.checker.Finish()
+}
+
+func (c *compilation) parse(tokens []syntax.Token, dialect syntax.Dialect) []syntax.Stmt {
+	decls, whole := syntax.Parse(&c.log, c.names, dialect, tokens)
+	if !whole {
+		c.log.Stop()
+	}
+	return decls
+}
+
+// enter finds the entry point, and checks its wrapper.
+func (c *compilation) enter() bool {
+	for _, entry := range c.Entries {
+		macro := ""
+		if !c.checker.Defines(entry.Name) {
+			if entry.Main == "" || !c.preprocessor.Defines(entry.Name) {
+				continue
+			}
+			macro = entry.Name
+		}
+		if c.entry = entry.Name; entry.Main != "" {
+			c.checker.Implicit(c.parse(c.preprocessor.Synthetic("<main>", entry.Main, macro), syntax.Loose))
+		}
+		return true
+	}
+	return false
+}
+
+func (c *compilation) noEntry(decls []syntax.Stmt, end diag.Span) {
+	var wanted []string
+	for _, entry := range c.Entries {
+		wanted = append(wanted, entry.Name)
+	}
+	message := "the shader has no entry point: it must define " + strings.Join(wanted, " or ")
+	for _, decl := range decls {
+		if f, ok := decl.(*syntax.FuncDecl); ok {
+			if near := diag.Suggest(c.names.Text(f.Name.Sym), wanted); near != "" {
+				c.log.Errorf(f.Name.At, "%s", message).Hint("did you mean '%s'?", near)
+				return
+			}
+		}
+	}
+	report := c.log.Errorf(end, "%s", message)
+	if slices.Contains(c.Entries, MainImage) {
+		report.Hint("for example: void mainImage(out vec4 colour, vec2 position) { colour = vec4(1.0); }")
+	}
+}

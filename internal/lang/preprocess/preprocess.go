@@ -1,0 +1,236 @@
+// Package preprocess carries out directives and expands macros, from files to tokens.
+//
+// Tokens are read from a stack of pending ones, and when that is empty from the innermost open file.
+// Expanding a macro pushes its replacement, and the macro is busy until the last of that has been
+// read; its name, met meanwhile, becomes inert for good. An argument is expanded on the same stack,
+// above an EOF that keeps it from reading on. Every token that a macro moves is paid for from one
+// budget, which bounds time and memory whatever the input.
+package preprocess
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/welkin-gfx/welkin/internal/lang/diag"
+	"github.com/welkin-gfx/welkin/internal/lang/syntax"
+)
+
+const (
+	maxSourceBytes   = 16 << 20 // a file counts each time that it is included
+	maxTokens        = 4 << 20  // after expansion
+	maxMacroWork     = 8 << 20  // tokens moved by macros
+	maxArgumentDepth = 256      // macro calls in the arguments of macro calls
+	maxParameters    = 256
+	maxIncludeDepth  = 64
+	maxIncludes      = 20_000
+)
+
+// A File is a named source text.
+type File struct {
+	Name string
+	Text []byte
+}
+
+// An Includer finds and reads the file that #include names in the file called from.
+type Includer func(name string, angled bool, from string) (File, error)
+
+// A Preprocessor holds the macros of one translation unit.
+type Preprocessor struct {
+	// Dialect is what the #version line asks for.
+	Dialect syntax.Dialect
+
+	log     *diag.Log
+	names   *syntax.Names
+	include Includer
+
+	inputs     []*input // open files, the innermost last
+	queue      []File   // those to read after the outermost
+	conditions []condition
+	once       map[string]bool
+	sawAny     bool // a directive or a token
+	sawCode    bool
+
+	macros      []*macro // by the Sym of their names
+	pending     []syntax.Token
+	active      []activation
+	scratch     []syntax.Token // the arguments of the calls in progress
+	bounds      []argument
+	depth       int // of arguments being expanded
+	defined     syntax.Sym
+	inCondition bool
+
+	sourceBytes, includes, work int
+}
+
+// An input is an open file.
+type input struct {
+	syntax.Scanner
+	file       *diag.File
+	last       diag.Pos // the start of the latest token
+	conditions int      // how many were open outside it
+	lineShift  int      // set by #line
+	number     int      // set by #line
+}
+
+// New returns a preprocessor with the language's own macros. include may be nil.
+func New(log *diag.Log, names *syntax.Names, include Includer) *Preprocessor {
+	p := &Preprocessor{log: log, names: names, include: include, defined: names.Intern("defined")}
+	p.predefine("__LINE__", "")
+	p.predefine("__FILE__", "")
+	p.predefine("__VERSION__", "300")
+	p.predefine("GL_ES", "1")
+	p.predefine("GL_FRAGMENT_PRECISION_HIGH", "1")
+	return p
+}
+
+// Run returns the tokens of the files, read in order, and then EOF.
+func (p *Preprocessor) Run(files []File) []syntax.Token {
+	size := 0
+	for _, file := range files {
+		size += len(file.Text)
+	}
+	p.queue = files[1:]
+	p.open(&diag.File{Name: files[0].Name, Text: files[0].Text})
+	return p.drain(make([]syntax.Token, 0, min(size/2+16, 1<<16)))
+}
+
+// Synthetic returns the tokens of a text that is not the user's, and then EOF. It has no directives,
+// and no macro touches it but the one called macro, if that is not empty.
+func (p *Preprocessor) Synthetic(name, text, macro string) []syntax.Token {
+	p.open(&diag.File{Name: name, Text: []byte(text), Synthetic: true})
+	tokens := make([]syntax.Token, 0, len(text)/4+2)
+	for more := true; more; {
+		t := p.input().Next()
+		if macro == "" || p.names.Text(t.Sym) != macro {
+			t.Flags |= syntax.Inert
+		}
+		tokens, more = append(tokens, t), t.Kind != syntax.EOF
+	}
+	if macro != "" {
+		p.push(tokens)
+		tokens = p.drain(tokens[:0])
+	}
+	p.inputs = p.inputs[:len(p.inputs)-1]
+	return tokens
+}
+
+// Defines reports whether a macro has that name.
+func (p *Preprocessor) Defines(name string) bool { return p.macro(p.names.Intern(name)) != nil }
+
+func (p *Preprocessor) drain(tokens []syntax.Token) []syntax.Token {
+	for {
+		t := p.next()
+		if len(tokens) == cap(tokens) {
+			tokens = slices.Grow(tokens, len(tokens))
+		}
+		if tokens = append(tokens, t); t.Kind == syntax.EOF {
+			return tokens
+		}
+		if len(tokens) > maxTokens {
+			p.log.Fatalf(t.At, "with its macros expanded, the shader is longer than the limit of %d tokens", maxTokens)
+		}
+	}
+}
+
+func (p *Preprocessor) input() *input { return p.inputs[len(p.inputs)-1] }
+
+func (p *Preprocessor) open(file *diag.File) {
+	text := bytes.TrimPrefix(file.Text, []byte(syntax.ByteOrderMark))
+	p.sourceBytes += len(text)
+	if file.Text = text; p.sourceBytes > maxSourceBytes {
+		file.Text = text[:min(len(text), 1<<10)]
+	}
+	p.log.Sources.Add(file)
+	top := diag.Span{Start: file.Base, End: file.Base}
+	if p.sourceBytes > maxSourceBytes {
+		p.log.Fatalf(top, "the source, with all that it includes, is larger than the limit of %d MiB", maxSourceBytes>>20)
+	}
+	if isUTF16(text) {
+		p.log.Fatalf(top, "this file is saved as UTF-16; save it as UTF-8")
+	}
+	p.inputs = append(p.inputs, &input{
+		Scanner: syntax.NewScanner(p.log, p.names, string(text), file.Base),
+		file:    file, last: file.Base, conditions: len(p.conditions),
+	})
+}
+
+// isUTF16 looks for a byte-order mark, or for ASCII whose every other byte is zero.
+func isUTF16(text []byte) bool {
+	if len(text) < 4 {
+		return false
+	}
+	mark := string(text[:2])
+	return mark == "\xff\xfe" || mark == "\xfe\xff" ||
+		text[0]|text[2] == 0 && text[1] != 0 || text[1]|text[3] == 0 && text[0] != 0
+}
+
+// fromFile returns the next token of code, carrying out the directives before it.
+func (p *Preprocessor) fromFile() syntax.Token {
+	for {
+		in := p.input()
+		t := in.Next()
+		in.last = t.At.Start
+		switch {
+		case t.Kind == syntax.Hash && t.Flags&syntax.LineStart != 0:
+			p.directive()
+			p.sawAny = true
+		case t.Kind == syntax.EOF:
+			if !p.nextFile() {
+				return t
+			}
+		case !p.skipping():
+			p.sawAny, p.sawCode = true, true
+			return t
+		}
+	}
+}
+
+// nextFile leaves a file that has ended, and reports whether there is more to read.
+func (p *Preprocessor) nextFile() bool {
+	if len(p.inputs) == 1 && len(p.queue) > 0 {
+		next := p.queue[0]
+		p.inputs, p.queue = p.inputs[:0], p.queue[1:]
+		p.open(&diag.File{Name: next.Name, Text: next.Text})
+		p.input().conditions = 0
+		return true
+	}
+	if open := p.conditions[p.input().conditions:]; len(open) > 0 {
+		word := open[len(open)-1].word
+		p.log.Fatalf(word.At, "this #%s has no #endif", p.names.Spell(word))
+	}
+	if len(p.inputs) == 1 {
+		return false
+	}
+	p.inputs = p.inputs[:len(p.inputs)-1]
+	return true
+}
+
+func (p *Preprocessor) includeFile(word syntax.Token) {
+	from := p.input()
+	name, angled, at := from.FileName()
+	if name == "" {
+		p.log.Fatalf(word.At, `#include needs a file name, as in #include "noise.glsl"`)
+	}
+	p.noMore(word, p.line())
+	if p.include == nil {
+		p.log.Fatalf(at, "cannot include %q: this shader has no files beside it", name)
+	}
+	if p.includes++; p.includes > maxIncludes {
+		p.log.Fatalf(at, "files are included more often than the limit of %d times", maxIncludes)
+	}
+	file, err := p.include(name, angled, from.file.Name)
+	if err != nil {
+		p.log.Fatalf(at, "cannot include %q: %v", name, err)
+	}
+	if p.once[file.Name] {
+		return
+	}
+	if len(p.inputs) > maxIncludeDepth {
+		report := p.log.Errorf(at, "includes are nested deeper than the limit of %d", maxIncludeDepth)
+		if slices.ContainsFunc(p.inputs, func(in *input) bool { return in.file.Name == file.Name }) {
+			report.Hint("%s includes itself; start it with #pragma once", file.Name)
+		}
+		p.log.Stop()
+	}
+	p.open(&diag.File{Name: file.Name, Text: file.Text, IncludedAt: at})
+}

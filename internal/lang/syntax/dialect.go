@@ -1,0 +1,117 @@
+package syntax
+
+import "github.com/welkin-gfx/welkin/internal/lang/types"
+
+// A Dialect is a variety of the language.
+type Dialect uint8
+
+const (
+	// Loose takes what WebGL 1, WebGL 2 and desktop drivers take.
+	Loose Dialect = iota
+	// ES300 is GLSL ES 3.00 as specified.
+	ES300
+)
+
+// Strict reports whether the dialect refuses what its specification refuses.
+func (d Dialect) Strict() bool { return d == ES300 }
+
+// kind returns what a word is wherever it stands.
+func (d Dialect) kind(word string) Kind {
+	switch word {
+	case "true":
+		return True
+	case "false":
+		return False
+	case "struct":
+		return Struct
+	case "precision":
+		return Precision
+	case "if":
+		return If
+	case "else":
+		return Else
+	case "for":
+		return For
+	case "while":
+		return While
+	case "do":
+		return Do
+	case "switch":
+		return Switch
+	case "case":
+		return Case
+	case "default":
+		return Default
+	case "break":
+		return Break
+	case "continue":
+		return Continue
+	case "discard":
+		return Discard
+	case "return":
+		return Return
+	case "invariant":
+		return Invariant
+	case "const":
+		return Const
+	case "uniform":
+		return Uniform
+	case "in":
+		return In
+	case "out":
+		return Out
+	case "inout":
+		return InOut
+	case "lowp", "mediump", "highp":
+		return PrecisionLevel
+	case "void", "bool", "int", "float", "vec2", "vec3", "vec4", "ivec2", "ivec3", "ivec4", "bvec2", "bvec3", "bvec4",
+		"mat2", "mat3", "mat4", "sampler2D", "samplerCube":
+		return TypeName
+	}
+	switch {
+	case !d.Strict():
+		return Ident
+	case reservedInES300(word):
+		return Reserved
+	case types.Named(word) != nil:
+		return TypeName
+	}
+	return softQualifier(word)
+}
+
+// softQualifier returns the kind of a word that some versions of GLSL leave free, or else Ident.
+// The loose dialect takes it as a qualifier only where it stands as one.
+func softQualifier(word string) Kind {
+	switch word {
+	case "smooth", "flat", "noperspective":
+		return Interpolation
+	case "layout":
+		return Layout
+	case "centroid":
+		return Centroid
+	case "varying":
+		return Varying
+	}
+	return Ident
+}
+
+func reservedInES300(word string) bool {
+	switch word {
+	case "attribute", "varying", "coherent", "volatile", "restrict", "readonly", "writeonly", "resource", "atomic_uint",
+		"noperspective", "patch", "sample", "subroutine", "common", "partition", "active", "asm", "class", "union",
+		"enum", "typedef", "template", "this", "goto", "inline", "noinline", "public", "static", "extern", "external",
+		"interface", "long", "short", "double", "half", "fixed", "unsigned", "superp", "input", "output", "filter",
+		"sizeof", "cast", "namespace", "using",
+		"hvec2", "hvec3", "hvec4", "dvec2", "dvec3", "dvec4", "fvec2", "fvec3", "fvec4",
+		"image1D", "image2D", "image3D", "imageCube", "image1DArray", "image2DArray", "imageBuffer",
+		"iimage1D", "iimage2D", "iimage3D", "iimageCube", "iimage1DArray", "iimage2DArray", "iimageBuffer",
+		"uimage1D", "uimage2D", "uimage3D", "uimageCube", "uimage1DArray", "uimage2DArray", "uimageBuffer",
+		"image1DShadow", "image2DShadow", "image1DArrayShadow", "image2DArrayShadow",
+		"sampler1DShadow", "sampler1DArrayShadow", "sampler2DRectShadow", "sampler3DRect",
+		"sampler1D", "sampler1DArray", "sampler2DRect", "samplerBuffer", "sampler2DMS", "sampler2DMSArray",
+		"isampler1D", "isampler1DArray", "isampler2DRect", "isamplerBuffer", "isampler2DMS", "isampler2DMSArray",
+		"usampler1D", "usampler1DArray", "usampler2DRect", "usamplerBuffer", "usampler2DMS", "usampler2DMSArray":
+		return true
+	}
+	return false
+}

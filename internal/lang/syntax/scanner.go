@@ -1,0 +1,218 @@
+package syntax
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/welkin-gfx/welkin/internal/lang/diag"
+)
+
+// MaxTokenLength bounds a name or a number, as GLSL ES does.
+const MaxTokenLength = 1024
+
+// ByteOrderMark is UTF-8's. It counts as white space.
+const ByteOrderMark = "\xef\xbb\xbf"
+
+// A Scanner reads the tokens of one file. It decodes nothing, so comments may be in any encoding
+// that leaves ASCII alone.
+type Scanner struct {
+	log   *diag.Log
+	names *Names
+	text  string // with continued lines joined
+	at    int
+	flags Flags // of the next token, so far
+
+	base    diag.Pos // plus an offset in text is a position, until the next splice
+	splices []splice
+}
+
+// A splice is where a backslash and a line end were taken out.
+type splice struct{ at, length int32 }
+
+// NewScanner starts at the top of a text whose first byte has the position base.
+func NewScanner(log *diag.Log, names *Names, text string, base diag.Pos) Scanner {
+	s := Scanner{log: log, names: names, base: base, flags: LineStart}
+	s.text, s.splices = joinLines(text)
+	return s
+}
+
+func joinLines(text string) (string, []splice) {
+	if !strings.Contains(text, "\\") {
+		return text, nil
+	}
+	var joined strings.Builder
+	var splices []splice
+	joined.Grow(len(text))
+	doubleByte := !utf8.ValidString(text)
+	for {
+		before, after, found := strings.Cut(text, "\\")
+		joined.WriteString(before)
+		if !found {
+			return joined.String(), splices
+		}
+		text = strings.TrimPrefix(strings.TrimPrefix(after, "\r"), "\n")
+		if len(text) == len(after) || doubleByte && endsInLeadByte(before) {
+			joined.WriteByte('\\')
+			text = after
+			continue
+		}
+		splices = append(splices, splice{int32(joined.Len()), int32(1 + len(after) - len(text))})
+	}
+}
+
+// endsInLeadByte reports whether text stops halfway through a character of GBK, Big5 or Shift JIS,
+// whose second byte may equal a backslash.
+func endsInLeadByte(text string) bool {
+	high := 0
+	for high < len(text) && text[len(text)-1-high] >= utf8.RuneSelf {
+		high++
+	}
+	return high%2 == 1
+}
+
+// span returns the positions of text[start:s.at]. Calls come in the order of the text.
+func (s *Scanner) span(start int) diag.Span {
+	s.passSplices(start)
+	from := s.base + diag.Pos(start)
+	s.passSplices(s.at - 1)
+	return diag.Span{Start: from, End: s.base + diag.Pos(s.at)}
+}
+
+func (s *Scanner) passSplices(offset int) {
+	for len(s.splices) > 0 && int(s.splices[0].at) <= offset {
+		s.base += diag.Pos(s.splices[0].length)
+		s.splices = s.splices[1:]
+	}
+}
+
+func (s *Scanner) peek(ahead int) byte {
+	if s.at+ahead < len(s.text) {
+		return s.text[s.at+ahead]
+	}
+	return 0
+}
+
+// AtLineEnd skips white space and comments, and reports whether the line has no more tokens.
+func (s *Scanner) AtLineEnd() bool {
+	for s.at < len(s.text) {
+		switch c := s.text[s.at]; {
+		case c == ' ' || c == '\t' || c == '\v' || c == '\f':
+			s.at++
+		case c == '\n' || c == '\r':
+			return true
+		case c == '/' && s.peek(1) == '/':
+			for s.at < len(s.text) && s.text[s.at] != '\n' && s.text[s.at] != '\r' {
+				s.at++
+			}
+		case c == '/' && s.peek(1) == '*':
+			s.at += 2
+			length := strings.Index(s.text[s.at:], "*/")
+			if length < 0 {
+				s.log.Fatalf(s.span(s.at-2), "this comment is never closed with '*/'")
+			}
+			s.at += length + 2
+		case c == ByteOrderMark[0] && strings.HasPrefix(s.text[s.at:], ByteOrderMark):
+			s.at += len(ByteOrderMark)
+		default:
+			return false
+		}
+		s.flags |= Spaced
+	}
+	return true
+}
+
+// Next returns the next token, and at the end EOF for ever.
+func (s *Scanner) Next() Token {
+	for s.AtLineEnd() && s.at < len(s.text) {
+		s.at++
+		s.flags = LineStart | Spaced
+	}
+	start, token := s.at, Token{Flags: s.flags}
+	s.flags = 0
+	switch c := s.peek(0); {
+	case s.at == len(s.text):
+	case isLetter(c):
+		token.Kind = Ident
+		for s.at < len(s.text) && (isLetter(s.text[s.at]) || isDigit(s.text[s.at])) {
+			s.at++
+		}
+	case isDigit(c) || c == '.' && isDigit(s.peek(1)):
+		token.Kind = Number
+		s.number()
+	default:
+		token.Kind = s.punctuation(c)
+	}
+	token.At = s.span(start)
+	if token.Kind != EOF && token.Kind <= Number {
+		token.Sym = s.names.Intern(s.text[start:s.at])
+	}
+	return token
+}
+
+func isLetter(c byte) bool { return c|0x20-'a' < 26 || c == '_' }
+func isDigit(c byte) bool  { return c-'0' < 10 }
+
+// number takes all that might belong to a number, so that 1e and 2x are one bad token each.
+func (s *Scanner) number() {
+	hex := s.peek(1)|0x20 == 'x'
+	for s.at++; ; s.at++ {
+		c := s.peek(0)
+		sign := (c == '+' || c == '-') && !hex && s.text[s.at-1]|0x20 == 'e'
+		if !sign && !isDigit(c) && !isLetter(c) && c != '.' {
+			return
+		}
+	}
+}
+
+// operators gives, for a first character, the token that it is alone, before '=', doubled, and
+// doubled before '='.
+var operators = [utf8.RuneSelf]struct{ alone, assign, doubled, doubledAssign Kind }{
+	'(': {alone: LParen}, ')': {alone: RParen}, '[': {alone: LBracket}, ']': {alone: RBracket},
+	'{': {alone: LBrace}, '}': {alone: RBrace}, '.': {alone: Dot}, ',': {alone: Comma}, ':': {alone: Colon},
+	';': {alone: Semicolon}, '?': {alone: Question}, '~': {alone: Tilde}, '#': {alone: Hash, doubled: HashHash},
+	'!': {alone: Not, assign: NotEqual}, '=': {alone: Assign, assign: Equal},
+	'*': {alone: Star, assign: StarAssign}, '/': {alone: Slash, assign: SlashAssign},
+	'%': {alone: Percent, assign: PercentAssign},
+	'+': {Plus, PlusAssign, Inc, 0}, '-': {Minus, MinusAssign, Dec, 0},
+	'&': {Amp, AmpAssign, AndAnd, 0}, '|': {Pipe, PipeAssign, OrOr, 0}, '^': {Caret, CaretAssign, XorXor, 0},
+	'<': {Less, LessEqual, Shl, ShlAssign}, '>': {Greater, GreaterEqual, Shr, ShrAssign},
+}
+
+func (s *Scanner) punctuation(c byte) Kind {
+	if c >= utf8.RuneSelf || operators[c].alone == 0 {
+		_, size := utf8.DecodeRuneInString(s.text[s.at:])
+		s.at += size
+		return Illegal
+	}
+	op := operators[c]
+	kind, length := op.alone, 1
+	switch second := s.peek(1); {
+	case second == '=' && op.assign != 0:
+		kind, length = op.assign, 2
+	case second == c && op.doubledAssign != 0 && s.peek(2) == '=':
+		kind, length = op.doubledAssign, 3
+	case second == c && op.doubled != 0:
+		kind, length = op.doubled, 2
+	}
+	s.at += length
+	return kind
+}
+
+// FileName reads "name" or <name>, as after #include. The name is empty if neither comes next.
+func (s *Scanner) FileName() (name string, angled bool, at diag.Span) {
+	if s.AtLineEnd() || s.peek(0) != '"' && s.peek(0) != '<' {
+		return "", false, at
+	}
+	angled = s.peek(0) == '<'
+	closer := byte('"')
+	if angled {
+		closer = '>'
+	}
+	start, rest := s.at, s.text[s.at+1:]
+	length := strings.IndexAny(rest, string(closer)+"\r\n")
+	if length < 0 || rest[length] != closer {
+		return "", false, at
+	}
+	s.at += length + 2
+	return rest[:length], angled, s.span(start)
+}
