@@ -1,0 +1,227 @@
+package ir
+
+import "math"
+
+// A Builder appends instructions to a program, and always folds constants.
+//
+// One that optimises also simplifies each instruction, shares it with an equal one that is still
+// visible, and places it outside every loop that it does not depend on. A pass is therefore a walk that
+// feeds one program through a Builder into another.
+type Builder struct {
+	Program  *Program
+	optimise bool
+
+	top    *Region // the current function's outermost region
+	region *Region // nil after a jump
+	seen   valueTable
+	slots  slots
+}
+
+// NewBuilder returns a builder that adds to p.
+func NewBuilder(p *Program, optimise bool) *Builder {
+	return &Builder{Program: p, optimise: optimise}
+}
+
+// Reachable reports whether control can arrive at the next instruction. If not, none may be added.
+func (b *Builder) Reachable() bool { return b.region != nil }
+
+func (b *Builder) Const(typ Type, bits uint32) *Value { return b.Program.Leaf(OpConst, typ, 0, bits) }
+func (b *Builder) Uint(n uint32) *Value               { return b.Const(Word, n) }
+func (b *Builder) Int(n int) *Value                   { return b.Const(Word, uint32(n)) }
+func (b *Builder) Float(x float32) *Value             { return b.Const(Word, math.Float32bits(x)) }
+func (b *Builder) Bool(holds bool) *Value             { return b.Const(Mask, truth(holds)) }
+func (b *Builder) Undef(typ Type) *Value              { return b.Program.Leaf(OpUndef, typ, 0, 0) }
+
+// Uniform is a word at a known place in a buffer.
+func (b *Builder) Uniform(buffer int32, offset uint32) *Value {
+	if table := b.Program.Table; buffer == TableBuffer {
+		return b.Uint(table[min(int(offset), len(table)-1)])
+	}
+	return b.Program.Leaf(OpUniform, Word, buffer, offset)
+}
+
+// Read is the word at offset+index in a buffer.
+func (b *Builder) Read(buffer int32, offset uint32, index *Value) *Value {
+	if index.Op == OpConst {
+		return b.Uniform(buffer, offset+index.Aux)
+	}
+	return b.pure(OpRead, Word, buffer, offset, [3]*Value{index})
+}
+
+// Input is a word that the caller gives each lane.
+func (b *Builder) Input(plane int) *Value {
+	return b.pure(OpInput, Word, 0, uint32(plane), [3]*Value{})
+}
+
+// Output hands a word back for each lane.
+func (b *Builder) Output(plane int, x *Value) { b.Pinned(OpOutput, None, 0, uint32(plane), x, nil) }
+
+// Shuffle rearranges each quad: lane i takes the value of lane from[i].
+func (b *Builder) Shuffle(x *Value, from [4]uint32) *Value {
+	return b.pure(OpShuffle, Word, 0, from[0]|from[1]<<2|from[2]<<4|from[3]<<6, [3]*Value{x})
+}
+
+// Declare starts the life of a variable.
+func (b *Builder) Declare(variable int32) { b.Pinned(OpDeclare, None, variable, 0, nil, nil) }
+
+// Load reads a variable; index may be nil.
+func (b *Builder) Load(typ Type, variable int32, offset uint32, index *Value) *Value {
+	offset, index = b.address(variable, offset, index)
+	return b.Pinned(OpLoad, typ, variable, offset, index, nil)
+}
+
+// Store writes a variable; index may be nil.
+func (b *Builder) Store(variable int32, offset uint32, index, x *Value) {
+	offset, index = b.address(variable, offset, index)
+	b.Pinned(OpStore, None, variable, offset, index, x)
+}
+
+func (b *Builder) address(variable int32, offset uint32, index *Value) (uint32, *Value) {
+	if index == nil || index.Op != OpConst {
+		return offset, index
+	}
+	return min(offset+index.Aux, uint32(b.Program.Vars[variable].Size-1)), nil
+}
+
+// Pinned adds an instruction that is never moved or shared.
+func (b *Builder) Pinned(op Op, typ Type, space int32, aux uint32, x, y *Value) *Value {
+	v := b.Program.NewValue(op, typ)
+	v.Space, v.Aux, v.Args[0], v.Args[1] = space, aux, x, y
+	b.region.add(v)
+	return v
+}
+
+func (b *Builder) Op1(op Op, x *Value) *Value    { return b.Op3(op, x, nil, nil) }
+func (b *Builder) Op2(op Op, x, y *Value) *Value { return b.Op3(op, x, y, nil) }
+
+// Op3 applies a lanewise op; arguments that it does not take are nil.
+func (b *Builder) Op3(op Op, x, y, z *Value) *Value {
+	typ := x.Type
+	if op == OpSelect {
+		typ = y.Type
+	} else if op.IsComparison() {
+		typ = Mask
+	}
+	if x.Op == OpConst && (y == nil || y.Op == OpConst) && (z == nil || z.Op == OpConst) {
+		return b.Const(typ, Fold(op, x.Aux, auxOf(y), auxOf(z)))
+	}
+	if b.optimise {
+		if op.IsCommutative() && precedes(y, x) {
+			x, y = y, x
+		}
+		if simpler := b.simplify(op, x, y, z); simpler != nil {
+			return simpler
+		}
+	}
+	return b.pure(op, typ, 0, 0, [3]*Value{x, y, z})
+}
+
+func auxOf(v *Value) uint32 {
+	if v == nil {
+		return 0
+	}
+	return v.Aux
+}
+
+// precedes orders the arguments of a commutative op, with a constant last.
+func precedes(x, y *Value) bool {
+	if (x.Op == OpConst) != (y.Op == OpConst) {
+		return y.Op == OpConst
+	}
+	return x.ID < y.ID
+}
+
+// Copy adds an instruction like v, which is not a construct, a jump or a call, with other arguments.
+func (b *Builder) Copy(v *Value, args [3]*Value) *Value {
+	switch {
+	case v.Op.IsLanewise():
+		return b.Op3(v.Op, args[0], args[1], args[2])
+	case v.Op == OpRead:
+		return b.Read(v.Space, v.Aux, args[0])
+	case v.Op.IsPure():
+		return b.pure(v.Op, v.Type, v.Space, v.Aux, args)
+	case v.Op == OpLoad || v.Op == OpStore:
+		offset, index := b.address(v.Space, v.Aux, args[0])
+		return b.Pinned(v.Op, v.Type, v.Space, offset, index, args[1])
+	}
+	return b.Pinned(v.Op, v.Type, v.Space, v.Aux, args[0], args[1])
+}
+
+func (b *Builder) pure(op Op, typ Type, space int32, aux uint32, args [3]*Value) *Value {
+	var entry **Value
+	if b.optimise {
+		if entry = b.seen.find(op, space, aux, args); *entry != nil && (*entry).Region.open {
+			return *entry
+		}
+	}
+	v := b.Program.NewValue(op, typ)
+	v.Space, v.Aux, v.Args, v.Fixed = space, aux, args, op != OpInput
+	deepest := int32(0)
+	for _, arg := range args {
+		if arg != nil {
+			v.Fixed = v.Fixed && arg.Fixed
+			if arg.Region != nil {
+				deepest = max(deepest, arg.Region.depth)
+			}
+		}
+	}
+	v.NotNaN = neverNaN(v)
+	home := b.region
+	if b.optimise {
+		*entry = v
+		if v.Fixed {
+			home = b.top
+		}
+		for home.loop != nil && home.loop.depth > deepest {
+			home = home.loop.parent
+		}
+	}
+	home.add(v)
+	return v
+}
+
+func (r *Region) add(v *Value) {
+	v.Region = r
+	r.Code = append(r.Code, v)
+}
+
+// A valueTable finds a pure instruction by its op and operands, by open addressing.
+type valueTable struct {
+	entries []*Value
+	used    int
+}
+
+// find returns the entry that holds the instruction, or the empty one where it belongs.
+func (t *valueTable) find(op Op, space int32, aux uint32, args [3]*Value) **Value {
+	if 2*t.used >= len(t.entries) {
+		t.grow()
+	}
+	hash := uint64(op) | uint64(aux)<<8 | uint64(space)<<40
+	for _, arg := range args {
+		hash *= 0x9e3779b97f4a7c15
+		if arg != nil {
+			hash += uint64(arg.ID)
+		}
+	}
+	for i := hash * 0x9e3779b97f4a7c15 >> 32; ; i++ {
+		entry := &t.entries[i&uint64(len(t.entries)-1)]
+		v := *entry
+		if v == nil {
+			t.used++
+			return entry
+		}
+		if v.Args == args && v.Op == op && v.Aux == aux && v.Space == space {
+			return entry
+		}
+	}
+}
+
+func (t *valueTable) grow() {
+	old := t.entries
+	*t = valueTable{entries: make([]*Value, max(4*len(old), 512))}
+	for _, v := range old {
+		if v != nil && v.Region.open {
+			*t.find(v.Op, v.Space, v.Aux, v.Args) = v
+		}
+	}
+}

@@ -1,0 +1,238 @@
+package ir
+
+import "slices"
+
+// A Label names a construct that is being built, for Break.
+type Label struct {
+	value *Value
+	outer *Region
+	start checkpoint
+	edges [][]binding // for each of value.Breaks, the slots that it found changed
+}
+
+// Func adds a function. The body leaves its results in the slots from results on, which start
+// undefined, and may break from the label to return. Functions are not built within one another.
+func (b *Builder) Func(name string, params, results []Type, body func(params []*Value, results Slot, exit *Label)) *Func {
+	f := &Func{Name: name, Index: len(b.Program.Funcs)}
+	b.region = &Region{open: true}
+	b.slots = slots{}
+	for _, typ := range results {
+		b.NewSlots(b.Undef(typ))
+	}
+	exit := b.begin(OpBlock)
+	f.Root = exit.value
+	b.top = b.enter(exit)
+	f.Root.Body = b.top
+	for i, typ := range params {
+		f.Params = append(f.Params, b.phi(OpParam, typ, i, b.top))
+	}
+	body(f.Params, 0, exit)
+	b.leave(exit, b.top)
+	for i, typ := range results {
+		f.Root.Results = append(f.Root.Results, b.phi(OpResult, typ, i, nil))
+	}
+	for i, jump := range f.Root.Breaks {
+		jump.Inputs = slices.Clone(b.slots.values)
+		for _, change := range exit.edges[i] {
+			jump.Inputs[change.slot] = change.value
+		}
+	}
+	b.Program.Funcs = append(b.Program.Funcs, f)
+	return f
+}
+
+// Call calls a function, and returns the call, which has the results.
+func (b *Builder) Call(f *Func, args []*Value) *Value {
+	v := b.control(OpCall)
+	v.Callee, v.Inputs = f, args
+	for i, result := range f.Root.Results {
+		v.Results = append(v.Results, b.phi(OpResult, result.Type, i, b.region))
+	}
+	b.region.add(v)
+	return v
+}
+
+// Block builds a block. One that is only left at its end leaves no trace but its body.
+func (b *Builder) Block(body func(exit *Label)) {
+	exit := b.begin(OpBlock)
+	region := b.enter(exit)
+	exit.value.Body, region.loop = region, exit.outer.loop
+	body(exit)
+	b.leave(exit, region)
+	if breaks := exit.value.Breaks; len(breaks) != 1 || breaks[0].Region != region {
+		b.join(exit)
+		return
+	}
+	b.region = exit.outer
+	for _, v := range region.Code[:len(region.Code)-1] {
+		b.region.add(v)
+		if v.Control != nil {
+			for _, result := range v.Results {
+				result.Region = b.region
+			}
+		}
+	}
+	for _, change := range exit.edges[0] {
+		b.Set(change.slot, change.value)
+	}
+}
+
+// If builds a two-way branch; either arm may be nil. When the first arm ends by jumping away, the
+// second follows the If instead of standing in it.
+func (b *Builder) If(cond *Value, then, otherwise func()) {
+	run := func(arm func()) {
+		if arm != nil {
+			arm()
+		}
+	}
+	if cond.Op == OpConst {
+		if cond.Aux == 0 {
+			then = otherwise
+		}
+		run(then)
+		return
+	}
+	exit := b.begin(OpIf)
+	v := exit.value
+	v.Args[0] = cond
+	v.Body = b.enter(exit)
+	run(then)
+	jumped := !b.Reachable()
+	b.leave(exit, v.Body)
+
+	exit.start = b.slots.begin()
+	v.Else = b.enter(exit)
+	if !jumped {
+		run(otherwise)
+	}
+	b.leave(exit, v.Else)
+	b.join(exit)
+	if jumped {
+		run(otherwise)
+	}
+}
+
+// Loop builds a loop, whose body repeats if it reaches its end. Carried lists the slots that one pass
+// may set and a later one read.
+func (b *Builder) Loop(site *Site, carried []Slot, body func(exit *Label)) *Value {
+	exit := b.begin(OpLoop)
+	v := exit.value
+	v.Site, v.Body = site, b.enter(exit)
+	v.Body.loop = v.Body
+	for i, slot := range carried {
+		first := b.Get(slot)
+		v.Inputs, v.Params = append(v.Inputs, first), append(v.Params, b.phi(OpParam, first.Type, i, v.Body))
+		b.Set(slot, v.Params[i])
+	}
+	body(exit)
+	if b.Reachable() {
+		repeat := b.jump(OpRepeat, v)
+		for _, slot := range carried {
+			repeat.Inputs = append(repeat.Inputs, b.Get(slot))
+		}
+	}
+	b.leave(exit, v.Body)
+	b.join(exit)
+	return v
+}
+
+// Break jumps to the end of an enclosing construct.
+func (b *Builder) Break(exit *Label) {
+	exit.value.Breaks = append(exit.value.Breaks, b.jump(OpBreak, exit.value))
+	exit.edges = append(exit.edges, b.slots.changes(exit.start))
+}
+
+func (b *Builder) jump(op Op, target *Value) *Value {
+	v := b.control(op)
+	v.Target = target
+	b.region.add(v)
+	b.region = nil
+	return v
+}
+
+func (b *Builder) control(op Op) *Value {
+	v := b.Program.NewValue(op, None)
+	v.Control = &Control{}
+	return v
+}
+
+func (b *Builder) phi(op Op, typ Type, number int, region *Region) *Value {
+	v := b.Program.NewValue(op, typ)
+	v.Aux, v.Region = uint32(number), region
+	return v
+}
+
+func (b *Builder) begin(op Op) *Label {
+	return &Label{value: b.control(op), outer: b.region, start: b.slots.begin()}
+}
+
+func (b *Builder) enter(exit *Label) *Region {
+	b.region = &Region{Owner: exit.value, open: true, depth: exit.outer.depth + 1, parent: exit.outer}
+	return b.region
+}
+
+func (b *Builder) leave(exit *Label, region *Region) {
+	if b.Reachable() {
+		b.Break(exit)
+	}
+	region.open = false
+	b.slots.rewind(exit.start)
+}
+
+// join ends a construct. Each slot that some jump found changed becomes a result, unless all agree on
+// a value that is still visible.
+func (b *Builder) join(exit *Label) {
+	v, s := exit.value, &b.slots
+	exit.outer.add(v)
+	if len(v.Breaks) == 0 {
+		return
+	}
+	b.region = exit.outer
+
+	var changed []Slot
+	var arriving []*Value // a row for each changed slot, with a column for each jump
+	width := len(v.Breaks)
+	for column, edge := range exit.edges {
+		for _, change := range edge {
+			row := int(s.marks[change.slot])
+			if row < 0 || row >= len(changed) || changed[row] != change.slot {
+				row = len(changed)
+				s.marks[change.slot], changed = int32(row), append(changed, change.slot)
+				for range width {
+					arriving = append(arriving, s.values[change.slot])
+				}
+			}
+			arriving[row*width+column] = change.value
+		}
+	}
+	for row, slot := range changed {
+		values := arriving[row*width:][:width]
+		merged := agreed(values)
+		if merged == nil {
+			merged = b.phi(OpResult, values[0].Type, len(v.Results), b.region)
+			merged.NotNaN = true
+			v.Results = append(v.Results, merged)
+			for column, jump := range v.Breaks {
+				jump.Inputs = append(jump.Inputs, values[column])
+				merged.NotNaN = merged.NotNaN && values[column].NotNaN
+			}
+		}
+		b.Set(slot, merged)
+	}
+}
+
+// agreed returns the one visible value among those that are defined, or nil.
+func agreed(values []*Value) *Value {
+	only := values[0]
+	for _, v := range values[1:] {
+		if only.Op == OpUndef {
+			only = v
+		} else if v != only && v.Op != OpUndef {
+			return nil
+		}
+	}
+	if only.Region != nil && !only.Region.open {
+		return nil
+	}
+	return only
+}

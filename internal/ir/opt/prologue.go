@@ -1,0 +1,121 @@
+package opt
+
+import (
+	"math"
+
+	"github.com/welkin-gfx/welkin/internal/ir"
+)
+
+// maxPrologueWork bounds the operations of one construct that moves to the prologue.
+const maxPrologueWork = 1 << 20
+
+// SplitPrologue moves all that is the same for every pixel of a frame out of p, and into the program
+// that it returns. That one's outputs, in order, are the words of p's PrologueBuffer.
+//
+// A pure instruction moves if its operands do. A whole construct moves if it has no effect, is known to
+// end soon, and refers to nothing outside itself that stays.
+func SplitPrologue(p *ir.Program) (prologue *ir.Program, outputs int) {
+	s := &splitter{program: p, depth: make([]int32, p.NumValues), moves: make([]bool, p.NumValues), standIns: map[*ir.Value]*ir.Value{}}
+	for _, f := range p.Funcs {
+		s.classify(f.Root.Body, 1)
+		s.extract(f.Root.Body)
+	}
+	prologue = p.Successor()
+	prologue.Masked = true // with one lane, the two forms are the same
+	r := &rebuilder{Builder: ir.NewBuilder(prologue, true), values: ir.NewMapping(p, prologue), stores: map[*ir.Region][]cell{}, targets: map[*ir.Value]target{}}
+	r.Func("prologue", nil, nil, func([]*ir.Value, ir.Slot, *ir.Label) {
+		r.region(&ir.Region{Code: s.moved})
+		for i, v := range s.exported {
+			r.Output(i, r.values.Of(v))
+		}
+	})
+	return prologue, len(s.exported)
+}
+
+type splitter struct {
+	program  *ir.Program
+	depth    []int32 // of the region that defines each value; for a construct, of the region that holds it
+	moves    []bool
+	moved    []*ir.Value
+	exported []*ir.Value
+	standIns map[*ir.Value]*ir.Value
+}
+
+// classify marks what moves. It returns the least depth of anything staying that the region refers to,
+// with 0 for an effect, and a bound on the region's work.
+func (s *splitter) classify(region *ir.Region, depth int32) (reach int32, work int) {
+	reach = math.MaxInt32
+	for _, v := range region.Code {
+		s.depth[v.ID] = depth
+		needs, cost := int32(math.MaxInt32), 1
+		v.Operands(func(x *ir.Value) {
+			if !x.Op.IsLeaf() && !s.moves[x.ID] {
+				needs = min(needs, s.depth[x.ID])
+			}
+		})
+		switch {
+		case v.Op == ir.OpBreak:
+			needs = min(needs, s.depth[v.Target.ID]+1)
+		case v.Op == ir.OpRepeat:
+		case v.Op.IsConstruct():
+			for _, param := range v.Params {
+				s.depth[param.ID] = depth + 1
+			}
+			for _, inner := range []*ir.Region{v.Body, v.Else} {
+				if inner != nil {
+					innerReach, innerWork := s.classify(inner, depth+1)
+					needs, cost = min(needs, innerReach), cost+innerWork
+				}
+			}
+			if v.Op == ir.OpLoop {
+				cost *= v.Trips
+			}
+			if cost == 0 || cost > maxPrologueWork {
+				needs, cost = 0, 1
+			}
+		case !v.Op.IsPure() || v.Op == ir.OpInput:
+			needs = 0
+		}
+		s.moves[v.ID] = needs == math.MaxInt32 && v.Op != ir.OpRepeat || v.Op.IsConstruct() && needs > depth
+		if v.Control != nil {
+			for _, result := range v.Results {
+				s.depth[result.ID], s.moves[result.ID] = depth, s.moves[v.ID]
+			}
+		}
+		if !s.moves[v.ID] {
+			reach = min(reach, needs)
+		}
+		work += cost
+	}
+	return reach, work
+}
+
+func (s *splitter) extract(region *ir.Region) {
+	kept := region.Code[:0]
+	for _, v := range region.Code {
+		if s.moves[v.ID] {
+			s.moved = append(s.moved, v)
+			continue
+		}
+		kept = append(kept, v)
+		v.Replace(s.standIn)
+		if v.Op.IsConstruct() {
+			s.extract(v.Body)
+			if v.Else != nil {
+				s.extract(v.Else)
+			}
+		}
+	}
+	region.Code = kept
+}
+
+func (s *splitter) standIn(v *ir.Value) *ir.Value {
+	if v.Op.IsLeaf() || !s.moves[v.ID] {
+		return v
+	}
+	if s.standIns[v] == nil {
+		leaf := s.program.Leaf(ir.OpUniform, v.Type, ir.PrologueBuffer, uint32(len(s.exported)))
+		s.standIns[v], s.exported = leaf, append(s.exported, v)
+	}
+	return s.standIns[v]
+}

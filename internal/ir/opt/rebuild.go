@@ -1,0 +1,164 @@
+package opt
+
+import "github.com/welkin-gfx/welkin/internal/ir"
+
+// A rebuilder copies a program, walking an inlined function or an unrolled body once for each copy.
+// Results, parameters and the words of promoted variables all travel in the builder's slots.
+type rebuilder struct {
+	*ir.Builder
+	from     *ir.Program
+	values   ir.Mapping
+	funcs    []*ir.Func
+	outlined []bool
+	promoted []bool
+	cells    []ir.Slot // of each promoted variable, while it is in scope
+	stores   map[*ir.Region][]cell
+	targets  map[*ir.Value]target
+
+	unroll bool
+	growth int // instructions that unrolling may still add
+}
+
+// A target is where the jumps to one construct of the old program go.
+type target struct {
+	exit            *ir.Label // nil for an If, whose arms just end
+	results, params ir.Slot
+}
+
+func rebuild(p *ir.Program, outlined, promoted []bool, unroll bool) *ir.Program {
+	to := p.Successor()
+	r := &rebuilder{
+		Builder: ir.NewBuilder(to, true), from: p, values: ir.NewMapping(p, to),
+		funcs: make([]*ir.Func, len(p.Funcs)), outlined: outlined, promoted: promoted,
+		cells: make([]ir.Slot, len(p.Vars)), stores: map[*ir.Region][]cell{}, targets: map[*ir.Value]target{},
+		unroll: unroll, growth: unrollGrowth,
+	}
+	for i, f := range p.Funcs {
+		if !outlined[i] {
+			continue
+		}
+		r.funcs[i] = r.Func(f.Name, ir.TypesOf(f.Params), ir.TypesOf(f.Root.Results), func(params []*ir.Value, results ir.Slot, exit *ir.Label) {
+			for k, param := range f.Params {
+				r.values.Put(param, params[k])
+			}
+			r.targets[f.Root] = target{exit: exit, results: results}
+			r.region(f.Root.Body)
+		})
+	}
+	return to
+}
+
+func (r *rebuilder) region(region *ir.Region) {
+	for _, v := range region.Code {
+		switch {
+		case !r.Reachable():
+			return
+		case v.Control != nil:
+			r.control(v)
+		case v.Op >= ir.OpDeclare && v.Op <= ir.OpStore && r.promoted[v.Space]:
+			r.access(v)
+		default:
+			r.values.Put(v, r.Copy(v, r.values.Args(v)))
+		}
+	}
+}
+
+func (r *rebuilder) access(v *ir.Value) {
+	slot := r.cells[v.Space] + ir.Slot(v.Aux)
+	switch v.Op {
+	case ir.OpDeclare:
+		r.cells[v.Space] = r.NewSlots()
+		for range r.from.Vars[v.Space].Size {
+			r.NewSlots(r.Undef(ir.Word))
+		}
+	case ir.OpLoad:
+		r.values.Put(v, r.Get(slot))
+	case ir.OpStore:
+		r.Set(slot, r.values.Of(v.Args[1]))
+	}
+}
+
+func (r *rebuilder) control(v *ir.Value) {
+	switch v.Op {
+	case ir.OpBreak:
+		to := r.targets[v.Target]
+		r.values.Pass(r.Builder, to.results, v.Inputs)
+		if to.exit != nil {
+			r.Break(to.exit)
+		}
+	case ir.OpRepeat:
+		r.values.Pass(r.Builder, r.targets[v.Target].params, v.Inputs)
+	case ir.OpCall:
+		r.call(v)
+	default:
+		r.construct(v, v.Results)
+	}
+}
+
+func (r *rebuilder) call(v *ir.Value) {
+	args := r.values.All(v.Inputs)
+	if f := r.funcs[v.Callee.Index]; f != nil {
+		for i, result := range r.Call(f, args).Results {
+			r.values.Put(v.Results[i], result)
+		}
+		return
+	}
+	for i, param := range v.Callee.Params {
+		r.values.Put(param, args[i])
+	}
+	r.construct(v.Callee.Root, v.Results)
+}
+
+func (r *rebuilder) construct(v *ir.Value, results []*ir.Value) {
+	to := target{results: r.SlotsFor(results)}
+	switch v.Op {
+	case ir.OpBlock:
+		r.Block(func(exit *ir.Label) {
+			to.exit = exit
+			r.targets[v] = to
+			r.region(v.Body)
+		})
+	case ir.OpIf:
+		r.targets[v] = to
+		cond, then, otherwise := r.values.Of(v.Args[0]), v.Body, v.Else
+		// The arm that jumps away goes first, so that the other is not nested.
+		if then.Last().Target == v && otherwise.Last().Target != v {
+			cond, then, otherwise = r.Not(cond), otherwise, then
+		}
+		r.If(cond, func() { r.region(then) }, func() { r.region(otherwise) })
+	case ir.OpLoop:
+		r.loop(v, to)
+	}
+	r.values.Receive(r.Builder, to.results, results)
+}
+
+func (r *rebuilder) loop(v *ir.Value, to target) {
+	var carried []ir.Slot
+	to.params, carried = r.values.LoopSlots(r.Builder, v)
+	pass := func(exit *ir.Label) {
+		to.exit = exit
+		r.targets[v] = to
+		r.values.Receive(r.Builder, to.params, v.Params)
+		r.region(v.Body)
+	}
+	trips := v.Trips
+	if r.unroll && v.Repeat() != nil {
+		trips = countTrips(v, r.values)
+	}
+	if v.Repeat() == nil || trips > 0 && r.unroll && r.affordsUnrolling(v, trips) {
+		r.Block(func(exit *ir.Label) {
+			for k := 0; k < max(trips, 1) && r.Reachable(); k++ {
+				pass(exit)
+			}
+			if r.Reachable() {
+				// No lane gets here, but the builder could not fold the test that says so.
+				r.Break(exit)
+			}
+		})
+		return
+	}
+	for _, c := range r.storesIn(v.Body) {
+		carried = append(carried, r.cells[c.variable]+ir.Slot(c.offset))
+	}
+	r.Loop(v.Site, carried, pass).Trips = trips
+}

@@ -1,0 +1,191 @@
+package opt
+
+import "github.com/welkin-gfx/welkin/internal/ir"
+
+const (
+	// A processor's cache of decoded instructions holds a few thousand; unrolling stays well inside it.
+	unrollBudget = 1200
+	// A loop that may be left early gains less, and its later copies may never run.
+	earlyExitBudget = 200
+	unrollGrowth    = 16000 // for the whole program
+
+	// countTrips gives up after this many operations.
+	countingBudget = 20000
+)
+
+// affordsUnrolling weighs a loop's copies by what would be left of them once its counters are constants.
+func (r *rebuilder) affordsUnrolling(loop *ir.Value, trips int) bool {
+	copies := trips - 1
+	if copies > unrollBudget {
+		return false
+	}
+	folds := map[*ir.Value]bool{}
+	isFixed := func(v *ir.Value) bool {
+		if v.Op.IsLeaf() || folds[v] {
+			return true
+		}
+		return isOutside(v, loop) && r.values.Of(v).Fixed
+	}
+	// A parameter is a counter if it starts fixed and is worked out from nothing but counters.
+	for i, param := range loop.Params {
+		folds[param] = r.values.Of(loop.Inputs[i]).Fixed
+	}
+	size, all, nested := 0, 0, false
+	for changed := true; changed; {
+		size, all = 0, 0
+		loop.Body.Walk(func(v *ir.Value) {
+			fixed := v.Op.IsPure() && v.Op != ir.OpInput
+			for _, arg := range v.Args {
+				fixed = fixed && (arg == nil || isFixed(arg))
+			}
+			if all++; v.Op.IsPure() {
+				folds[v] = fixed
+			}
+			if !fixed && v.Op != ir.OpBreak {
+				size++
+			}
+			nested = nested || v.Op == ir.OpCall || v.Op == ir.OpLoop && !isSmall(v)
+		})
+		changed = false
+		for i, next := range loop.Repeat().Inputs {
+			if param := loop.Params[i]; folds[param] && !isFixed(next) {
+				folds[param], changed = false, true
+			}
+		}
+	}
+	budget := unrollBudget
+	if len(loop.Breaks) > 1 || nested {
+		budget = earlyExitBudget
+	}
+	if copies > 1 && (copies*size > budget || copies*all > r.growth) {
+		return false
+	}
+	r.growth -= max(copies-1, 0) * all
+	return true
+}
+
+func isSmall(loop *ir.Value) bool { return len(loop.Body.Code) < 40 }
+
+// isOutside reports whether v, which the loop's body can see, is defined before the loop.
+func isOutside(v, loop *ir.Value) bool {
+	// A pass numbers a construct before its contents. What was hoisted out has a later number too.
+	if v.ID < loop.ID || v.Region == nil {
+		return true
+	}
+	for region := v.Region; region != nil && region.Owner.ID >= loop.ID; region = region.Owner.Region {
+		if region.Owner == loop {
+			return false
+		}
+	}
+	return true
+}
+
+// countTrips returns how many times the loop's body starts at most, or 0 if that is not known. It runs
+// the part of the body that its exits depend on, with unknown values for all that is not constant.
+func countTrips(loop *ir.Value, outer ir.Mapping) int {
+	s := simulation{loop: loop, outer: outer, cells: map[*ir.Value]int{}, words: []word{{}}}
+	var exits []int
+	for _, v := range loop.Body.Code {
+		if v.Op == ir.OpIf && v.Body.Last().Target == loop {
+			exits = append(exits, s.cell(v.Args[0], 0))
+		}
+	}
+	// Each parameter that was met brings in the computation of its next value, which may meet more.
+	var next []int
+	for i := 0; i < len(s.params); i++ {
+		next = append(next, s.cell(loop.Repeat().Inputs[s.params[i].Aux], 0))
+	}
+	staged := make([]word, len(next))
+	for trips := 1; trips*(len(s.steps)+1) < countingBudget; trips++ {
+		for _, step := range s.steps {
+			s.words[step.to] = step.run(s.words)
+		}
+		anyKnown := false
+		for _, exit := range exits {
+			if w := s.words[exit]; w.known && w.bits != 0 {
+				return trips
+			}
+		}
+		for i, cell := range next {
+			staged[i] = s.words[cell]
+			anyKnown = anyKnown || staged[i].known
+		}
+		if !anyKnown {
+			break
+		}
+		for i, param := range s.params {
+			s.words[s.cells[param]] = staged[i]
+		}
+	}
+	return 0
+}
+
+type word struct {
+	bits  uint32
+	known bool
+}
+
+type step struct {
+	op   ir.Op
+	to   int
+	from [3]int
+}
+
+type simulation struct {
+	loop   *ir.Value
+	outer  ir.Mapping
+	cells  map[*ir.Value]int
+	words  []word // the first is for all that is unknown
+	steps  []step
+	params []*ir.Value
+}
+
+func (s *simulation) cell(v *ir.Value, depth int) int {
+	const unknown, maxDepth = 0, 12
+	if cell, met := s.cells[v]; met || depth > maxDepth {
+		return cell
+	}
+	cell := unknown
+	known := func(from *ir.Value) bool {
+		if from = s.outer.Of(from); from.Op == ir.OpConst {
+			cell, s.words = len(s.words), append(s.words, word{from.Aux, true})
+		}
+		return cell != unknown
+	}
+	switch {
+	case isOutside(v, s.loop):
+		known(v)
+	case v.Op == ir.OpParam && v.Region == s.loop.Body:
+		if known(s.loop.Inputs[v.Aux]) {
+			s.params = append(s.params, v)
+		}
+	case v.Op.IsLanewise():
+		next, unknowns := step{op: v.Op}, 0
+		for i, arg := range v.Args[:v.Op.Arity()] {
+			if next.from[i] = s.cell(arg, depth+1); next.from[i] == unknown {
+				unknowns++
+			}
+		}
+		if unknowns == 0 || unknowns == 1 && v.Type == ir.Mask && !v.Op.IsComparison() {
+			cell, s.words = len(s.words), append(s.words, word{})
+			next.to = cell
+			s.steps = append(s.steps, next)
+		}
+	}
+	s.cells[v] = cell
+	return cell
+}
+
+func (s step) run(words []word) word {
+	x, y, z := words[s.from[0]], words[s.from[1]], words[s.from[2]]
+	is := func(w word, bits uint32) bool { return w.known && w.bits == bits }
+	switch arity := s.op.Arity(); {
+	case x.known && (arity < 2 || y.known) && (arity < 3 || z.known):
+		return word{ir.Fold(s.op, x.bits, y.bits, z.bits), true}
+	case s.op == ir.OpAnd && (is(x, 0) || is(y, 0)), s.op == ir.OpAndNot && (is(x, 0) || is(y, ir.True)):
+		return word{0, true}
+	case s.op == ir.OpOr && (is(x, ir.True) || is(y, ir.True)):
+		return word{ir.True, true}
+	}
+	return word{}
+}

@@ -1,0 +1,88 @@
+package ir
+
+// A Slot is a variable that exists only while building: it names whichever value was last put in it.
+// Where paths join, the builder makes a result or a parameter of each slot that differs. A slot
+// lasts until the end of the region in which it was made.
+type Slot int32
+
+// slots keeps an undo log, so that a jump costs what changed since its construct began, not what exists.
+type slots struct {
+	values []*Value
+	log    []binding // the old values of slots that are older than the innermost construct
+	logged []int32   // for each slot, the epoch in which it was last logged
+	marks  []int32   // scratch, for each slot
+	older  Slot      // how many slots are older than the innermost construct
+	epoch  int32
+	mark   int32
+}
+
+type binding struct {
+	slot  Slot
+	value *Value
+}
+
+// A checkpoint is the state of the slots as a construct begins.
+type checkpoint struct {
+	count, older Slot
+	logged       int
+}
+
+// NewSlots makes a slot for each of the values, and returns the first. The others follow it.
+func (b *Builder) NewSlots(values ...*Value) Slot {
+	s := &b.slots
+	first := Slot(len(s.values))
+	s.values = append(s.values, values...)
+	for len(s.logged) < len(s.values) {
+		s.logged, s.marks = append(s.logged, 0), append(s.marks, 0)
+	}
+	return first
+}
+
+// SlotsFor makes an undefined slot for each of the values, which may belong to another program.
+func (b *Builder) SlotsFor(values []*Value) Slot {
+	first := b.NewSlots()
+	for _, v := range values {
+		b.NewSlots(b.Undef(v.Type))
+	}
+	return first
+}
+
+func (b *Builder) Get(slot Slot) *Value { return b.slots.values[slot] }
+
+func (b *Builder) Set(slot Slot, v *Value) {
+	s := &b.slots
+	if slot < s.older && s.logged[slot] != s.epoch {
+		s.logged[slot] = s.epoch
+		s.log = append(s.log, binding{slot, s.values[slot]})
+	}
+	s.values[slot] = v
+}
+
+func (s *slots) begin() checkpoint {
+	c := checkpoint{count: Slot(len(s.values)), older: s.older, logged: len(s.log)}
+	s.older = c.count
+	s.epoch++
+	return c
+}
+
+// rewind puts every slot back as it was at c.
+func (s *slots) rewind(c checkpoint) {
+	for i := len(s.log) - 1; i >= c.logged; i-- {
+		s.values[s.log[i].slot] = s.log[i].value
+	}
+	s.log, s.values, s.older = s.log[:c.logged], s.values[:c.count], c.older
+	s.epoch++
+}
+
+// changes returns the present values of the slots that existed at c and have been set since.
+func (s *slots) changes(c checkpoint) []binding {
+	var changed []binding
+	s.mark--
+	for _, entry := range s.log[c.logged:] {
+		if entry.slot < c.count && s.marks[entry.slot] != s.mark {
+			s.marks[entry.slot] = s.mark
+			changed = append(changed, binding{entry.slot, s.values[entry.slot]})
+		}
+	}
+	return changed
+}
