@@ -108,7 +108,7 @@ func (c *compilation) run() {
 	decls := c.parse(tokens, c.preprocessor.Dialect)
 	c.checker.Shader(decls, c.preprocessor.Dialect)
 	if !c.enter() && len(c.log.Errors) == 0 {
-		c.noEntry(decls, tokens[len(tokens)-1].At)
+		c.noEntry(decls, tokens[max(len(tokens)-2, 0)].At)
 	}
 	c.program = c.checker.Finish()
 }

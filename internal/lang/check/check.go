@@ -22,6 +22,10 @@ const (
 	maxParameters  = 256
 	maxOverloads   = 256
 	maxCallDepth   = 1000
+
+	// Constant indices are checked against their range down to this depth of a[b[c[...]]], since each
+	// check evaluates all that is inside. Any deeper are clamped, like indices that vary.
+	checkedIndexDepth = 8
 )
 
 // Config is what a Checker works with.
@@ -57,6 +61,7 @@ type Checker struct {
 
 	fn              *function // being checked
 	loops, switches int
+	indices         int // the indices around the present expression
 	effects         int // counts the expressions that may have side effects
 }
 
@@ -153,7 +158,7 @@ func (c *Checker) constantInteger(e syntax.Expr, role string) (value int64, t *t
 		if value, ok := c.integer(x); ok {
 			return value, t
 		}
-		c.errorf(x.Span(), "the value of %s cannot be worked out", role)
+		c.errorf(x.Span(), "cannot work out %s", role)
 	}
 	return 0, types.Invalid
 }

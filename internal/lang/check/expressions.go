@@ -106,7 +106,10 @@ func (c *Checker) index(e *syntax.Index) tree.Expr {
 		}
 		return ref(c.builtinVariable("gl_FragColor"), e.Span())
 	}
-	x, index := c.expr(e.X), c.expr(e.Index)
+	x := c.expr(e.X)
+	c.indices++
+	index := c.expr(e.Index)
+	c.indices--
 	if anyInvalid(x, index) {
 		return invalid(e)
 	}
@@ -120,9 +123,11 @@ func (c *Checker) index(e *syntax.Index) tree.Expr {
 		return invalid(e)
 	}
 	elem, count := t.Indexed()
-	if n, known := c.integer(index); known && (n < 0 || n >= int64(count)) {
-		c.errorf(index.Span(), "the index %d is outside %s, whose indices are 0 to %d", n, t, count-1)
-		return invalid(e)
+	if c.indices < checkedIndexDepth {
+		if n, known := c.integer(index); known && (n < 0 || n >= int64(count)) {
+			c.errorf(index.Span(), "the index %d is outside %s, whose indices are 0 to %d", n, t, count-1)
+			return invalid(e)
+		}
 	}
 	if c.strict() && !index.IsConst() && t.Kind == types.KindArray {
 		if whole, ok := x.(*tree.Ref); elem.Kind == types.KindSampler || ok && whole.Var.Storage == tree.Output {

@@ -128,6 +128,8 @@ func (c *Checker) badOperands(written syntax.Token, op tree.Op, x, y tree.Expr) 
 		report.Hint("for a range, write a < b && b < c")
 	case op == tree.BitAnd && a == types.Bool && b == a, op == tree.BitOr && a == types.Bool && b == a:
 		report.Hint("for bools, write %[1]s%[1]s", op)
+	case written.Kind > syntax.Assign && numeric(a) && b.Cols == 1 && a.Kind != b.Kind && !isShift(op):
+		c.adviseConversion(report, y, types.Vector(a.Kind, b.Rows))
 	case op <= tree.NotEqual && !isShift(op):
 		c.adviseOperands(report, x, y)
 	}

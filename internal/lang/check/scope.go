@@ -13,7 +13,7 @@ import (
 type symbolKind uint8
 
 const (
-	unknownSymbol symbolKind = iota // reported as undeclared already
+	unknownSymbol symbolKind = iota // its error has been reported
 	varSymbol
 	typeSymbol
 	funcSymbol
@@ -62,7 +62,12 @@ func (c *Checker) declare(name syntax.Token, s *symbol) bool {
 	c.checkName(name)
 	old := c.bindings[name.Sym]
 	if old != nil && old.level == c.scope.level {
-		c.errorf(name.At, "'%s' is already declared in this scope", c.text(name)).Note(old.at, "as %s, here", old.kind)
+		report := c.errorf(name.At, "'%s' is already declared in this scope", c.text(name))
+		if old.kind != unknownSymbol {
+			report.Note(old.at, "as %s, here", old.kind)
+		}
+		// Later uses could mean either, so they get no errors of their own.
+		*old = symbol{kind: unknownSymbol, level: old.level, hides: old.hides}
 		return false
 	}
 	s.level, s.at, s.hides = c.scope.level, name.At, old
@@ -115,7 +120,9 @@ func (c *Checker) undeclared(sym syntax.Sym, at diag.Span, wanted []symbolKind) 
 	}
 	if later, ok := c.globalNamed(sym); ok && later.Start > at.Start {
 		report.Note(later, "it is declared here, but a name must be declared before it is used")
-	} else if advice := c.adviceOn(name); advice != "" {
+	} else if slices.Contains(c.MacroNames(), name) {
+		report.Hint("'%s' is a macro, but is not expanded before its #define, inside itself, or without its arguments", name)
+	} else if advice := adviceOn(name); advice != "" {
 		report.Hint("%s", advice)
 	} else {
 		report.Suggest(name, c.namesOf(wanted))
@@ -150,14 +157,11 @@ func (c *Checker) namesOf(wanted []symbolKind) []string {
 	for _, kind := range wanted {
 		names = append(names, predeclaredNames(kind)...)
 	}
-	if c.MacroNames != nil {
-		names = append(names, c.MacroNames()...)
-	}
-	return names
+	return append(names, c.MacroNames()...)
 }
 
 // adviceOn knows the names that people bring from other shading languages.
-func (c *Checker) adviceOn(name string) string {
+func adviceOn(name string) string {
 	if modern := modernName(name); modern != "" {
 		return "GLSL ES 3.00 calls it '" + modern + "'"
 	}

@@ -126,11 +126,13 @@ func predeclaredNames(kind symbolKind) []string {
 		for _, v := range builtinVariables {
 			names = append(names, v.name)
 		}
-		names = append(names, "true", "false")
+		names = append(names, "true", "false", "break", "continue", "discard", "return")
 	case typeSymbol:
 		for _, t := range types.Predeclared {
 			names = append(names, t.Name)
 		}
+		// A slip in one of these reads as a type before a name.
+		names = append(names, "return", "else", "const", "uniform", "struct", "out", "inout")
 	case funcSymbol:
 		for _, b := range builtins {
 			names = append(names, b.name)

@@ -65,6 +65,9 @@ type Expansion Pos
 func (s *Sources) Expand(macro *Macro, call Span) Expansion {
 	base := firstExpanded + s.expanded
 	s.expanded += Pos(2 * len(macro.Body))
+	if n := len(s.expansions); n == cap(s.expansions) {
+		s.expansions = slices.Grow(s.expansions, n) // append grows a long slice by only a quarter
+	}
 	s.expansions = append(s.expansions, expansion{macro, base, call})
 	return Expansion(base)
 }

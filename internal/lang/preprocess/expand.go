@@ -170,7 +170,7 @@ func (p *Preprocessor) expandOntoScratch(tokens []syntax.Token, at diag.Span) st
 
 // substitute appends a macro's replacement to the pending stack, in reading order.
 func (p *Preprocessor) substitute(m *macro, args []argument, call diag.Span) {
-	p.spend(len(m.body), call)
+	p.spend(expansionCost+len(m.body), call)
 	if len(m.body) == 0 {
 		return
 	}

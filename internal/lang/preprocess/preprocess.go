@@ -19,6 +19,7 @@ const (
 	maxSourceBytes   = 16 << 20 // a file counts each time that it is included
 	maxTokens        = 4 << 20  // after expansion
 	maxMacroWork     = 8 << 20  // tokens moved by macros
+	expansionCost    = 3        // in tokens, for the record of each use of a macro
 	maxArgumentDepth = 256      // macro calls in the arguments of macro calls
 	maxParameters    = 256
 	maxIncludeDepth  = 64

@@ -27,10 +27,15 @@ func (p *parser) atDeclaration() bool {
 
 // external parses what may stand outside functions.
 func (p *parser) external() Stmt {
-	if p.tok.Kind == RBrace {
-		p.fail(p.tok.At, "this '}' closes nothing")
-	} else if isStatementWord(p.tok.Kind) || p.tok.Kind == Ident && p.kindAt(p.at+1) >= Assign && p.kindAt(p.at+1) <= CaretAssign {
+	next := p.kindAt(p.at + 1)
+	switch stray := isStatementWord(p.tok.Kind) || p.tok.Kind == Ident && (next == Dot || next.assigns()); {
+	case (stray || p.tok.Kind == RBrace) && p.damaged:
+		// An earlier error has likely upset the count of braces.
+		p.lose()
+	case stray:
 		p.fail(p.tok.At, "a statement must be inside a function").Hint("is there a '}' too many above, or a type missing here?")
+	case p.tok.Kind == RBrace:
+		p.fail(p.tok.At, "this '}' closes nothing")
 	}
 	return p.declaration(true)
 }
@@ -72,6 +77,10 @@ func (p *parser) declaration(global bool) Stmt {
 		d := p.declarator()
 		if p.accept(Assign) {
 			d.Init = p.initialiser()
+		} else if p.tok.Kind == LParen && spec.Name.Kind == TypeName {
+			p.unexpected("'=' or ';'").Hint("write %s = %s(...)", p.names.Spell(d.Name), p.names.Spell(spec.Name))
+		} else if p.tok.Kind == LParen {
+			p.unexpected("'=' or ';'").Suggest(p.names.Spell(spec.Name), []string{"return", "else"})
 		}
 		decl.Vars = append(decl.Vars, d)
 	}
@@ -112,6 +121,7 @@ func (p *parser) qualifierHere(global bool) Kind {
 func (p *parser) qualifiers(global bool) Qualifiers {
 	var q Qualifiers
 	for kind := p.qualifierHere(global); kind != Ident; kind = p.qualifierHere(global) {
+		p.limitQualifiers(&q)
 		word := p.next()
 		word.Kind = kind
 		q.Words = append(q.Words, word)
@@ -120,6 +130,7 @@ func (p *parser) qualifiers(global bool) Qualifiers {
 		}
 		open := p.expect(LParen)
 		for more := true; more; more = p.accept(Comma) {
+			p.limitQualifiers(&q)
 			item := LayoutItem{Name: p.name()}
 			if p.accept(Assign) {
 				item.Value = p.binary(1)
@@ -129,6 +140,12 @@ func (p *parser) qualifiers(global bool) Qualifiers {
 		p.close(open, RParen)
 	}
 	return q
+}
+
+func (p *parser) limitQualifiers(q *Qualifiers) {
+	if len(q.Words)+len(q.Layout) == maxQualifiers {
+		p.log.Fatalf(p.previous().At, "there are more qualifiers here than the limit of %d", maxQualifiers)
+	}
 }
 
 func (p *parser) typeSpec(qualifiers Qualifiers) TypeSpec {

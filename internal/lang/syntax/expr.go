@@ -41,7 +41,7 @@ func (p *parser) assignment() Expr {
 		p.leave()
 		return &Choice{p.over(start, x, then, otherwise), x, then, otherwise}
 	}
-	if p.tok.Kind >= Assign && p.tok.Kind <= CaretAssign {
+	if p.tok.Kind.assigns() {
 		op := p.next()
 		y := p.assignment()
 		p.leave()

@@ -12,6 +12,8 @@ import (
 // MaxDepth bounds the depth of a tree, so that every later stage may recurse over it.
 const MaxDepth = 10_000
 
+const maxQualifiers = 64
+
 type parser struct {
 	log     *diag.Log
 	names   *Names
@@ -117,9 +119,11 @@ func (p *parser) fail(at diag.Span, format string, args ...any) diag.Report {
 	if p.lost {
 		return diag.Report{}
 	}
-	p.lost, p.damaged, p.tok.Kind = true, true, EOF
+	p.lose()
 	return p.log.Errorf(at, format, args...)
 }
+
+func (p *parser) lose() { p.lost, p.damaged, p.tok.Kind = true, true, EOF }
 
 // unexpected fails at the current token, which is not what was wanted.
 func (p *parser) unexpected(wanted string) diag.Report {
@@ -235,12 +239,11 @@ func (p *parser) skipDeclaration(start int) {
 		} else if kind == RBrace {
 			braces = max(braces-1, 0)
 		}
-		if braces == 0 && at >= failed && (kind == Semicolon || kind == RBrace) && p.isFunctionAt(at+1) {
-			p.seek(at + 1)
-			return
+		if braces > 0 || at < failed || kind != Semicolon && kind != RBrace {
+			continue
 		}
-		if braces == 0 && at >= failed && kind == Semicolon && p.kindAt(start) >= TypeName && p.kindAt(at+1) >= TypeName &&
-			!isStatementWord(p.kindAt(start)) {
+		// What follows a stray statement is likely the rest of a body, and no global.
+		if p.isFunctionAt(at+1) || startsVariable(p.kindAt(start)) && startsVariable(p.kindAt(at+1)) {
 			p.seek(at + 1)
 			return
 		}
@@ -248,9 +251,18 @@ func (p *parser) skipDeclaration(start int) {
 	p.log.Stop()
 }
 
+// isFunctionAt looks for a type, a name, and the start of a list of parameters.
 func (p *parser) isFunctionAt(at int) bool {
-	return (p.kindAt(at) == TypeName || p.kindAt(at) == Ident) && p.kindAt(at+1) == Ident && p.kindAt(at+2) == LParen
+	isType := func(at int) bool { return p.kindAt(at) == TypeName || p.kindAt(at) == Ident }
+	if !isType(at) || p.kindAt(at+1) != Ident || p.kindAt(at+2) != LParen {
+		return false
+	}
+	first := p.kindAt(at + 3)
+	return first == RParen || first >= Invariant || isType(at+3) && p.kindAt(at+4) == Ident ||
+		first == TypeName && p.kindAt(at+4) != LParen
 }
+
+func startsVariable(kind Kind) bool { return kind == TypeName || kind == Struct || kind >= Invariant }
 
 func isStatementWord(kind Kind) bool { return kind >= If && kind <= Return }
 

@@ -107,6 +107,8 @@ var punctuation = [...]string{
 	CaretAssign: "^=",
 }
 
+func (k Kind) assigns() bool { return k >= Assign && k <= CaretAssign }
+
 // Operator returns the operator of a compound assignment.
 func (k Kind) Operator() Kind { return k - PlusAssign + Plus }
 
