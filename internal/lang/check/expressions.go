@@ -130,8 +130,9 @@ func (c *Checker) index(e *syntax.Index) tree.Expr {
 		}
 	}
 	if c.strict() && !index.IsConst() && t.Kind == types.KindArray {
-		if whole, ok := x.(*tree.Ref); elem.Kind == types.KindSampler || ok && whole.Var.Storage == tree.Output {
-			c.notConstant(index, "an index into samplers or outputs")
+		whole, ok := x.(*tree.Ref)
+		if elem.Kind == types.KindSampler || c.structs[elem].block || ok && whole.Var.Storage == tree.Output {
+			c.notConstant(index, "an index into samplers, blocks or outputs")
 		}
 	}
 	return &tree.Index{Typed: typed(e, elem, x, index), X: x, Index: index}

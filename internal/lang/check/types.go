@@ -12,6 +12,7 @@ import (
 type structFacts struct {
 	depth   int
 	sampler bool
+	block   bool // it is the type of a uniform block
 }
 
 // element returns the type of an array's elements, or any other type as it is.
@@ -94,7 +95,7 @@ func (c *Checker) structType(spec *syntax.TypeSpec) *types.Type {
 		}
 		c.allow(member.Type.Qualifiers, "a field", syntax.PrecisionLevel)
 	}
-	t := c.newStruct(spec.Name, c.fields(spec.Fields))
+	t := c.newStruct(spec.Name, c.fields(spec.Fields), structFacts{})
 	if spec.Name.Kind != syntax.Struct {
 		c.declare(spec.Name, &symbol{kind: typeSymbol, typ: t})
 	}
@@ -127,8 +128,7 @@ func (c *Checker) fields(members []*syntax.VarDecl) []field {
 	return fields
 }
 
-func (c *Checker) newStruct(name syntax.Token, members []field) *types.Type {
-	var facts structFacts
+func (c *Checker) newStruct(name syntax.Token, members []field, facts structFacts) *types.Type {
 	fields := make([]types.Field, len(members))
 	for i, m := range members {
 		if m.typ == types.Invalid {

@@ -143,7 +143,8 @@ func (c *Checker) uniformBlock(d *syntax.BlockDecl) {
 	}
 	c.declare(d.Name, &symbol{kind: blockSymbol})
 	if name := d.Instance.Name; name.Sym != 0 {
-		uniforms = []field{{name, c.complete(c.arrayOf(c.newStruct(d.Name, uniforms), d.Instance.Array), name)}}
+		t := c.newStruct(d.Name, uniforms, structFacts{block: true})
+		uniforms = []field{{name, c.complete(c.arrayOf(t, d.Instance.Array), name)}}
 	}
 	for _, uniform := range uniforms {
 		v := c.newVar(uniform.name, uniform.typ, tree.Uniform)

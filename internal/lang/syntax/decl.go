@@ -1,5 +1,7 @@
 package syntax
 
+import "github.com/welkin-gfx/welkin/internal/lang/types"
+
 // atDeclaration tells a declaration from an expression, which may also begin with a type.
 func (p *parser) atDeclaration() bool {
 	switch kind := p.tok.Kind; {
@@ -22,7 +24,9 @@ func (p *parser) atDeclaration() bool {
 	if p.tok.Kind == TypeName {
 		return p.kindAt(at) != LParen
 	}
-	return p.kindAt(at) == Ident || p.qualifierHere(false) != Ident
+	// In the loose dialect uint is no keyword, but uint, a; still declares a.
+	return p.kindAt(at) == Ident || p.qualifierHere(false) != Ident ||
+		p.kindAt(at) == Comma && types.Named(p.names.Text(p.tok.Sym)) != nil
 }
 
 // external parses what may stand outside functions.

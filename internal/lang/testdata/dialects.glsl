@@ -19,6 +19,7 @@ void main() {
     uvec2 bits = ivec2(pair.length(), uv.length());
     switch (bits.x) { case 1: }
     float, first;
+    uvec2, second;
     Outer;
     gl_FragColor = texture2D(texture, uv) + texture2DLodEXT(texture, uv, 0) + gain.xxxx * inverse(mat4(1));
     gl_FragDepthEXT = gl_DepthRange.far + gl_MaxDrawBuffers;
@@ -96,7 +97,8 @@ out highp vec4 unplaced;              //! each needs a layout
 layout(std14) uniform Block { int n; }; //! did you mean 'std140'
 layout(std140, row_major) uniform;
 invariant first;
-void main() {}
+uniform Many { int m; } many[2];
+void main() { many[n].m; }            //! an index into .*blocks
 ---
 #version 300 es
 void scoped() { precision lowp float; float a; }
