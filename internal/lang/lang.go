@@ -126,10 +126,11 @@ func (c *compilation) enter() bool {
 	for _, entry := range c.Entries {
 		macro := ""
 		if !c.checker.Defines(entry.Name) {
-			if entry.Main == "" || !c.preprocessor.Defines(entry.Name) {
+			at, isMacro := c.preprocessor.Definition(entry.Name)
+			if entry.Main == "" || !isMacro {
 				continue
 			}
-			macro = entry.Name
+			macro, c.log.Blame = entry.Name, at
 		}
 		if c.entry = entry.Name; entry.Main != "" {
 			c.checker.Implicit(c.parse(c.preprocessor.Synthetic("<main>", entry.Main, macro), syntax.Loose))

@@ -60,7 +60,7 @@ func (c *Checker) adviseConversion(report diag.Report, x tree.Expr, t *types.Typ
 	case isLiteral && from == types.Int && t == types.Uint:
 		report.Hint("write %du", number.Bits)
 	case from.IsScalar() || from.Size == t.Size || from.IsMatrix() && t.IsMatrix():
-		report.Hint("convert it with %s(...)", t)
+		report.Hint("convert the %s with %s(...)", from, t)
 	case from.IsMatrix() || t.IsMatrix():
 	case from.Rows > t.Rows:
 		report.Hint("pick the components that you want, as in .%s", "xyzw"[:t.Rows])

@@ -146,6 +146,8 @@ func (c *Checker) declareFunction(d *syntax.FuncDecl, written *tree.Func) *funct
 func (c *Checker) agrees(old *function, again *tree.Func, hasBody bool) bool {
 	var report diag.Report
 	switch {
+	case old.Result == types.Invalid:
+		return false
 	case old.Body != nil && hasBody:
 		report = c.errorf(again.At, "'%s' is already defined with these parameters", again.Name)
 	case !types.Identical(old.Result, again.Result):

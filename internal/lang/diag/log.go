@@ -9,7 +9,9 @@ const MaxErrors = 20
 type Log struct {
 	Sources          Sources
 	Errors, Warnings List
-	repeats          int
+	// Blame, if set, takes the errors that would point at text which the user cannot open.
+	Blame   Span
+	repeats int
 }
 
 // stop is the panic by which a stage gives up.
@@ -27,6 +29,9 @@ func (l *Log) Run(stages func()) {
 
 // Errorf reports an error, unless there is one at that place already.
 func (l *Log) Errorf(span Span, format string, args ...any) Report {
+	if l.Blame.Start != 0 && l.Sources.IsSynthetic(span) {
+		span = l.Blame
+	}
 	d := l.Sources.Errorf(span, format, args...)
 	if len(l.Errors) == MaxErrors {
 		d.Message = "too many errors; stopping here"

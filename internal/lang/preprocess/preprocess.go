@@ -115,8 +115,13 @@ func (p *Preprocessor) Synthetic(name, text, macro string) []syntax.Token {
 	return tokens
 }
 
-// Defines reports whether a macro has that name.
-func (p *Preprocessor) Defines(name string) bool { return p.macro(p.names.Intern(name)) != nil }
+// Definition returns where the macro of that name is defined, if there is one.
+func (p *Preprocessor) Definition(name string) (diag.Span, bool) {
+	if m := p.macro(p.names.Intern(name)); m != nil {
+		return m.at, true
+	}
+	return diag.Span{}, false
+}
 
 func (p *Preprocessor) drain(tokens []syntax.Token) []syntax.Token {
 	for {

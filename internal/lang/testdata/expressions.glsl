@@ -1,13 +1,13 @@
 void main() {
     float f; int i; bool b; vec2 v2; vec3 v3; vec4 v4; mat2 m2; mat3x2 m32; float a[3];
-    i = f;                            //! cannot assign float to int; convert it with int
+    i = f;                            //! cannot assign float to int; convert the \w+ with int
     vec3 c = v4;                      //! cannot initialise vec3 'c' with vec4; .* \.xyz
-    v3 = 1.0;                         //! convert it with vec3
+    v3 = 1.0;                         //! convert the \w+ with vec3
     v2 + v3;                          //! '\+' cannot be applied to vec2 and vec3
     m32 * v2;                         //! mat3x2 and vec2
     v3 *= m32;                        //! vec3 and mat3x2
     f *= v2;                          //! gives vec2, which cannot be assigned to float
-    i += f;                           //! int and float; convert it with int
+    i += f;                           //! int and float; convert the \w+ with int
     f % 2.0;                          //! use mod
     f ^ 2;                            //! use pow
     v2 < v2;                          //! lessThan

@@ -14,7 +14,7 @@ void main() {
     one();                            //! takes 1 argument, but is given 0; there is one\(float\)
     one(vec2(0));                     //! argument 1 of 'one' must be float, not vec2
     two(1, 1);                        //! could mean two\(int, float\) or two\(float, int\)
-    pow(vec3(1), 2.0);                //! no overload of 'pow' takes \(vec3, float\); there is pow\(vec3, vec3\).*convert it with vec3
+    pow(vec3(1), 2.0);                //! no overload of 'pow' takes \(vec3, float\); there is pow\(vec3, vec3\).*convert the \w+ with vec3
     texture(iChannel0, vec3(0));      //! there is texture\(sampler2D, vec2\)
     textureOffset(iChannel0, vec2(0), ivec2(iTime)); //! a texel offset must be a constant
     break;                            //! inside a loop or a switch

@@ -51,6 +51,10 @@ void mainImage(inout vec4 colour, const vec2 position) { colour.x = hosted(); }
 ---
 #define mainImage(O, U) O = vec4(U, oops, 1) //! 'oops' is not declared
 ---
+#define mainImage(O, U) O = vec4(U, 0, 1 //! expected '\)'
+---
+#define mainImage(O) O.x = 1.0        //! takes 1 argument, but is given 2
+---
 #define ENTRY void mainImage(out vec4 O, vec2 U)
 ENTRY { O = U.xyxy; }
 ---
