@@ -1,0 +1,160 @@
+// A flight up an alpine lake: eroded FBM terrain with snow, soft shadows, mist and haze.
+#include <welkin/atmosphere.glsl>
+#include <welkin/noise.glsl>
+#include <welkin/clouds.glsl>
+#include <welkin/volume.glsl>
+#include <welkin/ray.glsl>
+#include <welkin/colour.glsl>
+
+const float sunHeight = 8.0; // [1, 80] The sun's height above the horizon, in degrees.
+const float sunBearing = -140.0; // [-180, 180] How far the sun is to the right of straight ahead, in degrees.
+const float relief = 2.8; // [1, 3.5] The height of the tallest peaks, in kilometres.
+const float snowLine = 0.8; // [0, 3.5] The height above which snow lies, in kilometres.
+const float haze = 1.0; // [0.2, 5] How hazy the air is, and how misty the valleys.
+const float speed = 0.05; // [0, 0.5] How fast the camera flies, in kilometres a second.
+const int seed = 4; // [0, 9999] Picks other mountains.
+
+// Lengths are in kilometres, and the lake is at height 0.
+const float LENS = 1.2, EYE_HEIGHT = 0.14, FAR = 45.0;
+const vec2 SUNWARD = vec2(sin(radians(sunBearing)), cos(radians(sunBearing)));
+const vec3 TO_SUN = vec3(SUNWARD * cos(radians(sunHeight)), sin(radians(sunHeight))).xzy;
+const int STEPS = 320, SHADOW_STEPS = 48, MARCH_OCTAVES = 8, SHADE_OCTAVES = 12;
+const vec3 ROCK = vec3(0.17, 0.155, 0.14), FOREST = vec3(0.028, 0.06, 0.025), MEADOW = vec3(0.15, 0.15, 0.04);
+const vec3 SNOW = vec3(0.85, 0.87, 0.9), LAKE = vec3(0.01, 0.07, 0.08);
+
+vec3 skylight;
+float pixel; // In radians.
+
+float valley(float z) { return 4.0 * wkPath(1.5 * z, seed).x; }
+
+// A sum of value noise in which steep ground gets less of the later octaves, as if worn smooth
+// (Inigo Quilez), on top of two octaves of ridges. Octaves finer than `blur` fade out.
+float ground(vec2 place, int octaves, float blur) {
+    vec2 p = 0.17 * place, slope = vec2(0.0), gradient;
+    float ridges = 1.0 - 0.85 * abs(wkPerlin(p, seed)) - 0.45 * abs(wkPerlin(2.3 * p + 0.5, seed + 1));
+    float rubble = 0.0, weight = 1.0, width = 1.0 / 0.6;
+    p = 0.6 * place;
+    for (int i = 0; i < octaves; i++) {
+        float n = wkValueGrad(p, seed + 2 + i, gradient);
+        slope += 0.5 * gradient;
+        rubble += weight * n * wkRamp(1.2 * blur, 3.5 * blur, width) / (1.0 + 0.45 * dot(slope, slope));
+        p = 2.0 * wkRotation(0.65) * p;
+        weight *= 0.55;
+        width *= 0.5;
+    }
+    // The valley, under the camera's path, is always below the water.
+    float aside = abs(place.x - valley(place.y)), bank = 1.0 - wkAttenuation(aside, 2.4);
+    float roughness = 0.012 + 0.05 * wkRamp(0.1, 0.9, aside) + 0.13 * bank * ridges;
+    return relief * (bank * (0.13 + 0.75 * ridges * ridges) + roughness * rubble - 0.034);
+}
+
+// How far a ray goes to the ground. A crest that it misses by less than a pixel is noted in
+// `graze`, as a distance and a share of the pixel, so that skylines can be smoothed.
+float march(vec3 origin, vec3 direction, float end, out vec2 graze) {
+    float t = 0.02, nearest = 1.0, nearestAt = 0.0;
+    graze = vec2(0.0);
+    for (int i = 0; i < STEPS; i++) {
+        vec3 p = origin + t * direction;
+        if (t > end || p.y > relief) return WK_MISS;
+        float gap = p.y - ground(p.xz, MARCH_OCTAVES, pixel * t), pixels = gap / (1.5 * pixel * t);
+        if (pixels < 0.05) return t + gap;
+        if (pixels < nearest) {
+            nearest = pixels;
+            nearestAt = t;
+        } else if (pixels > 1.0 && 1.0 - nearest > graze.y) {
+            graze = vec2(nearestAt, 1.0 - nearest);
+        }
+        t += 0.42 * gap + 0.7 * pixel * t;
+    }
+    return t;
+}
+
+float shadow(vec3 p, float blur) {
+    float clear = 1.0, t = 0.02 + 2.0 * blur;
+    for (int i = 0; i < SHADOW_STEPS && clear > -1.0; i++) {
+        vec3 q = p + t * TO_SUN;
+        if (q.y > relief) break;
+        float gap = q.y - ground(q.xz, 6, blur) + 0.006;
+        clear = min(clear, 45.0 * gap / t);
+        t += clamp(0.6 * gap, 0.01 + 0.1 * t, 0.8);
+    }
+    return smoothstep(-1.0, 1.0, clear);
+}
+
+vec3 surface(vec3 p, float blur) {
+    vec2 e = vec2(max(blur, 5e-4), 0.0);
+    float here = ground(p.xz, SHADE_OCTAVES, blur);
+    vec3 normal = normalize(vec3(here - ground(p.xz + e, SHADE_OCTAVES, blur), e.x, here - ground(p.xz + e.yx, SHADE_OCTAVES, blur)));
+    float hollow = smoothstep(-0.07, 0.05, here - ground(p.xz, 2, blur));
+    float patches = wkFbm(1.3 * p.xz, seed, wkOctaves(6, 0.65, 2.1));
+
+    vec3 colour = ROCK * (0.9 + 0.5 * patches + 0.2 * wkValue(vec3(5.0, 16.0, 5.0) * p + 4.0 * patches, seed));
+    float growth = smoothstep(0.52, 0.7, normal.y - 0.35 * p.y + 0.25 * patches + 0.12);
+    float trees = 0.6 * wkValue(25.0 * p, seed) * wkRamp(0.03, 0.015, blur) + wkValue(vec3(110, 60, 110) * p, seed) * wkRamp(0.008, 0.003, blur);
+    vec3 plants = mix(FOREST * (1.0 + 1.2 * trees), MEADOW, smoothstep(0.2, 0.5, p.y + 0.6 * patches));
+    colour = mix(colour, plants, growth);
+    float cold = smoothstep(-0.35, 0.5, p.y - snowLine + 0.4 * patches);
+    colour = mix(colour, SNOW, smoothstep(-0.04, 0.12, normal.y + 0.15 * (0.5 - hollow) - mix(1.15, 0.42, cold)));
+
+    vec3 sun = wkSunlight(TO_SUN, 0.0, 3.0 * haze);
+    float lit = wkDiffuse(normal, TO_SUN);
+    if (lit > 0.0) lit *= shadow(vec3(p.x, ground(p.xz, 6, blur), p.z), blur);
+    // Shadows are filled by the sky, and by sunlight off the slopes opposite.
+    vec3 fill = skylight * (0.5 + 2.2 * normal.y * normal.y) + 0.22 * sun * wkDiffuse(normal, normalize(vec3(-SUNWARD.x, 0.1, -SUNWARD.y)));
+    return colour * (1.25 * sun * lit + (0.4 + 0.6 * hollow) * fill);
+}
+
+// What is left of a colour after haze, which is even, and mist, which lies low.
+vec3 veil(vec3 colour, vec3 origin, vec3 direction, float t) {
+    const float MIST_HEIGHT = 0.16;
+    vec3 air = wkAtmosphere(normalize(vec3(direction.x, 0.13, direction.z)), TO_SUN, haze);
+    float banks = 1.0 + 0.95 * wkPerlin(0.5 * (origin + t * direction).xz + 0.01 * iTime, seed);
+    float mist = wkFogDepth(0.0, t, 0.03 * haze * banks * exp(-origin.y / MIST_HEIGHT), -direction.y / MIST_HEIGHT);
+    colour = mix(air, colour, exp(-t * vec3(0.014, 0.021, 0.036) * (0.5 + 0.5 * haze)) * smoothstep(0.0, 10.0, FAR - t));
+    return mix(1.2 * air + skylight, colour, exp(-mist));
+}
+
+vec3 sky(vec3 direction) {
+    float cosine = dot(direction, TO_SUN), cloud = wkSkyDome(direction * vec3(1.1, 1.6, 1.8), seed, 8, 0.004 * iTime);
+    vec3 sun = wkSunlight(TO_SUN, 0.0, 2.0 * haze);
+    vec3 clear = wkAtmosphere(direction, TO_SUN, haze) + 40.0 * sun * smoothstep(-pixel, pixel, 0.008 - distance(direction, TO_SUN));
+    return mix(clear, 1.5 * skylight + sun * (0.5 + wkPhase(cosine, 0.6)), 0.8 * smoothstep(0.5, 0.85, cloud));
+}
+
+// The light along a ray, if it meets no land before `end`, is `beyond`.
+vec3 land(vec3 origin, vec3 direction, float end, vec3 beyond) {
+    vec2 graze;
+    float t = march(origin, direction, end, graze);
+    vec3 light = beyond;
+    for (int layer = 0; layer < 2; layer++) {
+        vec2 hit = layer == 0 ? vec2(t, t < WK_MISS) : graze;
+        if (hit.y > 0.0) light = mix(light, veil(surface(origin + hit.x * direction, pixel * hit.x), origin, direction, hit.x), hit.y);
+    }
+    return light;
+}
+
+void mainImage(out vec4 fragColor, in vec2 fragCoord) {
+    float z = speed * iTime;
+    vec3 eye = vec3(valley(z), EYE_HEIGHT, z);
+    vec3 direction = wkCameraRay(wkLookAt(eye, vec3(valley(z + 3.0), 0.33, z + 3.0), 0.0), LENS, fragCoord, iResolution.xy);
+    pixel = 1.0 / (LENS * min(iResolution.x, iResolution.y));
+    skylight = wkAtmosphere(vec3(0.6 * SUNWARD.y, 0.8, -0.6 * SUNWARD.x), TO_SUN, haze);
+
+    // From back to front: the sky, the land mirrored in the lake, then the land itself.
+    float toLake = min(wkHitPlane(eye, direction, vec3(0.0), vec3(0, 1, 0)), FAR);
+    vec3 lake = eye + toLake * direction, mirrored = direction, normal = vec3(0, 1, 0);
+    if (toLake < FAR) {
+        vec3 ripple;
+        wkSimplexGrad(vec3(lake.xz * vec2(50.0, 160.0), 0.4 * iTime), seed, ripple);
+        normal.xz = 0.002 * ripple.xy * wkAttenuation(toLake, 0.6);
+        mirrored = reflect(direction, normalize(normal));
+    }
+    vec3 light = sky(mirrored);
+    for (int pass = toLake < FAR ? 0 : 1; pass < 2; pass++) {
+        light = land(pass == 0 ? lake : eye, pass == 0 ? mirrored : direction, pass == 0 ? FAR : toLake, light);
+        if (pass == 0) light = veil(mix(3.0 * LAKE * skylight, light, wkFresnel(normal, -direction, 0.4)), eye, direction, toLake);
+    }
+
+    light *= 0.55 / sqrt(wkLuminance(skylight)) * wkVignette(fragCoord / iResolution.xy, 0.3);
+    fragColor = vec4(wkDither(wkToSrgb(wkToneMap(light)), fragCoord), 1.0);
+}

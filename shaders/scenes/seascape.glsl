@@ -1,0 +1,201 @@
+// The open sea under a low sun: summed waves, a scattering atmosphere and lit volumetric cumulus.
+#include <welkin/atmosphere.glsl>
+#include <welkin/noise.glsl>
+#include <welkin/volume.glsl>
+#include <welkin/waves.glsl>
+#include <welkin/ray.glsl>
+#include <welkin/colour.glsl>
+
+const float sunHeight = 3.5; // [-2, 90] The sun's height above the horizon, in degrees.
+const float sunBearing = 14.0; // [-180, 180] How far the sun is to the right of straight ahead, in degrees.
+const float cover = 0.4; // [0, 1] How much of the sky is cloud.
+const float wind = 6.0; // [0, 20] The wind in metres a second, which raises the waves and drives the clouds.
+const float haze = 1.0; // [0.2, 5] How dusty the air is.
+const float exposure = 0.0; // [-3, 3] Brightens the picture, in stops.
+const int seed = 0; // [0, 9999] Picks other clouds and waves.
+
+const float LENS = 0.95;
+const vec2 SUNWARD = vec2(sin(radians(sunBearing)), cos(radians(sunBearing)));
+const vec3 TO_SUN = vec3(SUNWARD * cos(radians(sunHeight)), sin(radians(sunHeight))).xzy;
+const float SUN_RADIUS = 0.009; // In radians: twice life size, as a painter would have it.
+
+// The sky is measured in kilometres.
+const float CLOUD_BASE = 1.1, CLOUD_TOP = 4.6, CLOUD_FAR = 80.0, CIRRUS_HEIGHT = 9.0;
+const float SUN_GAP = CLOUD_BASE / (max(TO_SUN.y, 0.0) + 0.01); // About how far off the sun meets the clouds.
+const float EXTINCTION = 24.0; // Of solid cloud, per kilometre.
+const int CLOUD_STEPS = 240, SHADOW_STEPS = 5;
+
+// The sea is measured in metres.
+const float WAVELENGTH = 7.0 + 0.25 * wind * wind, STEEPNESS = 0.01 + 0.013 * sqrt(wind);
+const float CREST = 0.7 * STEEPNESS * WAVELENGTH, EYE_HEIGHT = 2.6 + 1.5 * CREST;
+const vec3 DEEP_WATER = vec3(0.008, 0.04, 0.075), THIN_WATER = vec3(0.03, 0.3, 0.27);
+
+vec3 sunlight, skylight; // At sea level.
+
+float altitude(vec3 p) { return p.y + dot(p.xz, p.xz) * (0.5 / WK_EARTH_RADIUS); }
+
+// How far a rising ray goes to reach a height above the round Earth.
+float reach(float rise, float height) {
+    return 2.0 * height / (rise + sqrt(rise * rise + 2.0 * height / WK_EARTH_RADIUS));
+}
+
+// Roughly how far p is inside a smooth mound of cloud with a flat base.
+float mound(vec3 p) {
+    float height = altitude(p) - CLOUD_BASE;
+    vec2 place = p.xz + vec2(0.0, 0.002 * wind * iTime);
+    float weather = 0.55 * wkSimplex(0.13 * place, seed) + 0.45 * wkSimplex(0.37 * place, seed + 1);
+    // For the picture's sake, the weather is kinder overhead, and where it would hide the sun.
+    vec2 fromSun = p.xz - TO_SUN.xz * clamp(dot(p.xz, SUNWARD), 0.7 * SUN_GAP, 2.4 * SUN_GAP);
+    weather -= 0.6 * wkAttenuation(length(fromSun), 1.0 + 0.08 * SUN_GAP) + 0.55 * wkAttenuation(length(p.xz), 3.0);
+    float depth = 1.7 * (weather + wkRemap(cover, vec2(0, 1), vec2(-0.7, 1.0))) - 0.4 * height - 0.05 * height * height;
+    return min(depth, min(0.05 + 3.5 * height, CLOUD_TOP - CLOUD_BASE - 0.5 - height));
+}
+
+// The same with billows, which are only worked out where they could matter.
+float cloudDepth(vec3 p, int octaves) {
+    float depth = mound(p);
+    if (depth < -0.45) return depth + 0.3;
+    p.z += 0.002 * wind * iTime;
+    return depth + 0.95 * (wkGridNoise(2.3 * p, seed, octaves, 0.3, 0.02 * iTime) - 0.5);
+}
+
+float cloudDensity(float depth, float blur) { return EXTINCTION * smoothstep(0.0, blur, depth); }
+
+// The optical depth of the cloud between p, which is inside one, and the sun.
+float cloudShade(vec3 p) {
+    float depth = 0.0, stride = 0.04;
+    for (int i = 0; i < SHADOW_STEPS; i++) {
+        depth += stride * cloudDensity(cloudDepth(p + 0.5 * stride * TO_SUN, 6 - i), 0.1 + 0.5 * stride);
+        p += stride * TO_SUN;
+        stride *= 2.4;
+    }
+    return depth;
+}
+
+// How much sun reaches the sea, judged from the mounds in its way.
+float sunshine() {
+    float depth = -1.0;
+    for (int i = 0; i < 4; i++) depth = max(depth, mound(TO_SUN * reach(max(TO_SUN.y, 0.0), CLOUD_BASE + 0.2 + 0.4 * float(i))));
+    return 1.0 - smoothstep(-0.1, 0.3, depth);
+}
+
+// The cumulus along a rising ray, veiled by the air in front of it, whose light is `air`.
+// `blur` is the ray's width in radians.
+vec4 cumulus(vec3 direction, vec3 air, float blur, float jitter) {
+    float cosine = dot(direction, TO_SUN);
+    float lining = WK_PI * mix(wkPhase(cosine, 0.8), wkPhase(cosine, -0.2), 0.4), glow = WK_PI * wkPhase(cosine, 0.3);
+    vec3 sunLow = wkSunlight(TO_SUN, 0.5 * CLOUD_BASE, haze), sunHigh = wkSunlight(TO_SUN, CLOUD_TOP, haze);
+
+    vec4 seen = vec4(0.0);
+    float t = reach(direction.y, CLOUD_BASE - 0.2), end = min(reach(direction.y, CLOUD_TOP), CLOUD_FAR);
+    t += jitter * (0.01 + 0.002 * t);
+    for (int i = 0; i < CLOUD_STEPS && t < end && !wkOpaque(seen); i++) {
+        vec3 p = t * direction;
+        float depth = cloudDepth(p, 7), finest = 0.006 + t * (0.0012 + blur);
+        float stride = wkDensityStep(depth, finest * (1.0 + 2.0 * seen.a), 0.55 + 0.015 * t);
+        if (depth > 0.0) {
+            float shade = cloudShade(p), up = wkRamp(CLOUD_BASE, CLOUD_TOP, altitude(p));
+            // Light scattered once makes the silver lining; scattered often, it sinks deeper.
+            float sunlit = lining * exp(-shade) + 0.9 * glow * exp(-0.25 * shade) + 0.24 / (1.0 + 0.25 * shade);
+            float open = wkDensityLight(depth + 0.1, cloudDepth(p + vec3(0.0, 0.1, 0.0), 5), 0.3);
+            vec3 light = mix(sunLow, sunHigh, up) * sunlit + skylight * (0.4 + 0.7 * open + 0.6 * up);
+            vec3 through = exp(-t * vec3(0.016, 0.02, 0.027) * (0.7 + 0.3 * haze)) * smoothstep(0.0, 30.0, CLOUD_FAR - t);
+            seen = wkComposite(seen, mix(air, light, through), stride * cloudDensity(depth, 0.035 + 2.0 * finest));
+        }
+        t += stride;
+    }
+    return wkOpaque(seen) ? seen / seen.a : seen;
+}
+
+// A sheet of high ice cloud, combed out by the wind.
+vec4 cirrus(vec3 direction) {
+    float t = reach(direction.y, CIRRUS_HEIGHT);
+    vec2 p = wkRotation(0.9) * (t * direction.xz + vec2(0.0, 0.003 * wind * iTime));
+    float banks = wkFbm(0.035 * p, seed + 2, wkOctaves(3));
+    float strands = wkFbm(p * vec2(0.07, 0.3) + 1.3 * banks, seed + 3, wkOctaves(6, 0.62, 2.0));
+    float depth = 0.6 * sqrt(cover) * smoothstep(-0.1, 1.0, banks + 0.8 * strands) * exp(-0.018 * t);
+    vec3 light = wkSunlight(TO_SUN, 0.5 * CIRRUS_HEIGHT, haze) * (0.35 + 1.5 * wkPhase(dot(direction, TO_SUN), 0.6));
+    return wkComposite(vec4(0.0), light + skylight, depth);
+}
+
+// `clarity` is how clearly the clouds show: a rough sea smears them away.
+vec3 sky(vec3 direction, float sunDisc, float blur, float clarity, float jitter) {
+    vec3 air = wkAtmosphere(direction, TO_SUN, haze);
+    vec4 low = clarity * cumulus(direction, air, blur, jitter), high = cirrus(direction);
+    vec3 beyond = high.rgb + (1.0 - high.a) * (air + sunDisc * wkSunlight(direction, 0.0, haze));
+    return low.rgb + (1.0 - low.a) * beyond;
+}
+
+WkSea waves(vec3 direction, float t, int count, float pixel) {
+    float blur = pixel * t * inversesqrt(0.002 - direction.y);
+    return wkSea(t * direction.xz, seed, count, WAVELENGTH, STEEPNESS, blur, iTime);
+}
+
+// How far a falling ray goes to meet the larger waves.
+float meetSea(vec3 direction, float pixel) {
+    float t = (EYE_HEIGHT - CREST) / -direction.y;
+    for (int i = 0; i < 40; i++) {
+        float gap = EYE_HEIGHT + t * direction.y - waves(direction, t, 14, pixel).height;
+        if (abs(gap) < 0.1 * pixel * t) break;
+        t += gap / (1.6 * STEEPNESS - direction.y);
+    }
+    return t;
+}
+
+// Of the waves too small to draw, mostly the faces turned to the eye are seen.
+vec3 seenNormal(WkSea sea, vec3 direction) {
+    vec3 normal = normalize(vec3(-sea.slope.x, 1.0, -sea.slope.y));
+    float facing = -dot(normal, direction);
+    return normalize(normal - 0.5 * direction * (length(vec2(facing, sea.roughness + 0.03)) - facing));
+}
+
+// The sun's glitter and the light from inside the water; then `direction` bounces, and `mirror`
+// and `clarity` say how much of the sky shows in it.
+vec3 water(inout vec3 direction, float pixel, out float mirror, out float clarity) {
+    direction.y = min(direction.y, -1e-4);
+    float t = meetSea(direction, pixel);
+    WkSea sea = waves(direction, t, 48, pixel);
+    float roughness = length(vec2(sea.roughness, 0.02));
+    vec3 sun = sunlight * sunshine(), normal = normalize(vec3(-sea.slope.x, 1.0, -sea.slope.y));
+    vec3 glitter = 0.3 * sun * wkFresnel(normalize(TO_SUN - direction), -direction, 0.02) * wkSpecular(normal, TO_SUN, -direction, roughness);
+
+    mirror = wkFresnel(seenNormal(sea, direction), -direction, 0.035);
+    float crest = smoothstep(-0.5, 1.2, sea.height / CREST) * max(dot(sea.slope, direction.xz) + 0.1, 0.0);
+    vec3 within = DEEP_WATER * (2.5 * skylight + 0.6 * sun * max(TO_SUN.y, 0.0)) + THIN_WATER * crest * (skylight + 0.5 * sun);
+
+    // One ray stands for a whole pixel of ripples, so it bounces off a smoother sea, or it would sparkle.
+    direction = reflect(direction, seenNormal(waves(direction, t, 42, 1.5 * pixel), direction));
+    clarity = mix(0.55, 0.15, wkRamp(2.0, 4.2, sea.roughness / STEEPNESS));
+    direction = normalize(vec3(direction.x, abs(direction.y), direction.z));
+    return glitter + (1.0 - mirror) * within;
+}
+
+// The linear light that arrives from any direction. `pixel` is a pixel's width in radians.
+vec3 radiance(vec3 direction, float pixel, float jitter) {
+    sunlight = wkSunlight(TO_SUN, 0.0, haze);
+    skylight = wkAtmosphere(vec3(0.8 * SUNWARD.y, 0.6, -0.8 * SUNWARD.x), TO_SUN, haze);
+    float gap = distance(direction, TO_SUN), sunDisc = 60.0 * smoothstep(-pixel, pixel, SUN_RADIUS - gap) + 0.0012 / (gap * gap + 2e-4);
+    float mirror = 1.0, clarity = 1.0, blur = pixel, rise = direction.y;
+    vec3 own = vec3(0.0), horizon = vec3(0.0);
+    if (rise < pixel) horizon = wkAtmosphere(direction, TO_SUN, haze);
+    if (rise < 0.0) {
+        own = water(direction, pixel, mirror, clarity);
+        sunDisc = 0.0;
+        blur = 0.03;
+    }
+    vec3 light = own + mirror * sky(direction, sunDisc, blur, clarity, jitter);
+    // Far water fades into the air, which also smooths the horizon.
+    return rise < 0.0 ? mix(light, horizon, 0.6 * exp(rise / (0.6 * pixel + 0.0005 * haze))) : light;
+}
+
+void mainCubemap(out vec4 fragColor, in vec2 fragCoord, in vec3 origin, in vec3 direction) {
+    fragColor = vec4(radiance(normalize(direction), 2.0 / iResolution.y, wkJitter(fragCoord)), 1.0);
+}
+
+void mainImage(out vec4 fragColor, in vec2 fragCoord) {
+    vec3 direction = wkCameraRay(wkLookAt(vec3(0.0), vec3(0.0, 0.13, 1.0), 0.0), LENS, fragCoord, iResolution.xy);
+    vec3 light = radiance(direction, 1.0 / (LENS * min(iResolution.x, iResolution.y)), wkJitter(fragCoord));
+    // Like a camera, open up as the sky dims.
+    light *= exp2(exposure) * 0.5 / sqrt(wkLuminance(skylight)) * wkVignette(fragCoord / iResolution.xy, 0.3);
+    fragColor = vec4(wkDither(wkToSrgb(wkToneMap(light)), fragCoord), 1.0);
+}
