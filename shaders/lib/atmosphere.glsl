@@ -32,7 +32,8 @@ vec3 wk_extinction(vec2 mass, float haze) {
 }
 
 vec3 wk_sunlight(float rise, float height, float haze) {
-    float slant = inversesqrt(rise * rise + 0.006); // Through the ozone, some 20 km up.
+    // The ozone is some 20 km up, and a sun that has set also crosses it on the way down.
+    float slant = inversesqrt(wk_square(max(rise, 0.0)) + 0.006) * (1.0 + 0.6 * wkRamp(0.0, -0.04, rise));
     return exp(-wk_extinction(wk_airMass(height, rise), haze) - wk_ozone * slant);
 }
 
@@ -51,7 +52,7 @@ vec3 wkAtmosphere(vec3 direction, vec3 toSun, float haze) {
     vec3 airTurn = wk_rayleigh * (3.0 / 16.0) * (1.0 + cosine * cosine);
     float dustTurn = wk_mie * haze * WK_PI * mix(wkPhase(cosine, 0.55), wkPhase(cosine, 0.88), 0.3);
     // Light on its second bounce comes from all round, and was gathered high up.
-    vec3 bounced = vec3(0.09, 0.135, 0.22) * wkSunlight(toSun, 20.0, haze) * sqrt(max(toSun.y + 0.2, 0.0));
+    vec3 bounced = vec3(0.09, 0.135, 0.22) * wkSunlight(toSun, 20.0 - 400.0 * min(toSun.y, 0.0), haze) * sqrt(max(toSun.y + 0.2, 0.0));
 
     vec3 light = vec3(0.0), through = vec3(1.0);
     for (int i = 0; i < STEPS; i++) {

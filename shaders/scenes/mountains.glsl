@@ -1,4 +1,4 @@
-// A flight up an alpine lake: eroded FBM terrain with snow, soft shadows, mist and haze.
+// A flight up an alpine lake: ridged FBM terrain with snow, soft shadows, mist and haze.
 #include <welkin/atmosphere.glsl>
 #include <welkin/noise.glsl>
 #include <welkin/clouds.glsl>
@@ -6,20 +6,20 @@
 #include <welkin/ray.glsl>
 #include <welkin/colour.glsl>
 
-const float sunHeight = 8.0; // [1, 80] The sun's height above the horizon, in degrees.
-const float sunBearing = -140.0; // [-180, 180] How far the sun is to the right of straight ahead, in degrees.
+const float sunHeight = 5.5; // [1, 80] The sun's height above the horizon, in degrees.
+const float sunBearing = -108.0; // [-180, 180] How far the sun is to the right of the valley's general line, in degrees.
 const float relief = 2.8; // [1, 3.5] The height of the tallest peaks, in kilometres.
-const float snowLine = 0.8; // [0, 3.5] The height above which snow lies, in kilometres.
+const float snowLine = 0.7; // [0, 3.5] The height above which snow lies, in kilometres.
 const float haze = 1.0; // [0.2, 5] How hazy the air is, and how misty the valleys.
 const float speed = 0.05; // [0, 0.5] How fast the camera flies, in kilometres a second.
-const int seed = 4; // [0, 9999] Picks other mountains.
+const int seed = 0; // [0, 9999] Picks other mountains.
 
 // Lengths are in kilometres, and the lake is at height 0.
-const float LENS = 1.2, EYE_HEIGHT = 0.14, FAR = 45.0;
+const float LENS = 1.45, EYE_HEIGHT = 0.14, FAR = 45.0;
 const vec2 SUNWARD = vec2(sin(radians(sunBearing)), cos(radians(sunBearing)));
 const vec3 TO_SUN = vec3(SUNWARD * cos(radians(sunHeight)), sin(radians(sunHeight))).xzy;
-const int STEPS = 320, SHADOW_STEPS = 48, MARCH_OCTAVES = 8, SHADE_OCTAVES = 12;
-const vec3 ROCK = vec3(0.17, 0.155, 0.14), FOREST = vec3(0.028, 0.06, 0.025), MEADOW = vec3(0.15, 0.15, 0.04);
+const int STEPS = 320, SHADOW_STEPS = 110, MARCH_OCTAVES = 8, SHADE_OCTAVES = 12;
+const vec3 ROCK = vec3(0.17, 0.155, 0.14), FOREST = vec3(0.028, 0.05, 0.018), MEADOW = vec3(0.12, 0.11, 0.035);
 const vec3 SNOW = vec3(0.85, 0.87, 0.9), LAKE = vec3(0.01, 0.07, 0.08);
 
 vec3 skylight;
@@ -27,25 +27,21 @@ float pixel; // In radians.
 
 float valley(float z) { return 4.0 * wkPath(1.5 * z, seed).x; }
 
-// A sum of value noise in which steep ground gets less of the later octaves, as if worn smooth
-// (Inigo Quilez), on top of two octaves of ridges. Octaves finer than `blur` fade out.
+// A ridged sum in which each octave grows on the crests of the last, so that spurs branch from
+// ridges and hollows stay smooth (Ken Musgrave). Octaves finer than `blur` fade out.
 float ground(vec2 place, int octaves, float blur) {
-    vec2 p = 0.17 * place, slope = vec2(0.0), gradient;
-    float ridges = 1.0 - 0.85 * abs(wkPerlin(p, seed)) - 0.45 * abs(wkPerlin(2.3 * p + 0.5, seed + 1));
-    float rubble = 0.0, weight = 1.0, width = 1.0 / 0.6;
-    p = 0.6 * place;
+    float aside = abs(place.x - valley(place.y)), bank = 1.0 - wkAttenuation(aside, 2.0);
+    float sum = 0.0, weight = 1.0, width = 6.5;
+    vec2 p = place / width;
     for (int i = 0; i < octaves; i++) {
-        float n = wkValueGrad(p, seed + 2 + i, gradient);
-        slope += 0.5 * gradient;
-        rubble += weight * n * wkRamp(1.2 * blur, 3.5 * blur, width) / (1.0 + 0.45 * dot(slope, slope));
-        p = 2.0 * wkRotation(0.65) * p;
-        weight *= 0.55;
-        width *= 0.5;
+        float ridge = 1.0 - abs(wkPerlin(p, seed + i));
+        sum += weight * (ridge * ridge - 0.55) * wkRamp(1.5 * blur, 4.0 * blur, width);
+        weight *= i < 4 ? 0.3 + 0.24 * ridge : 0.48;
+        p = 2.03 * wkRotation(0.65) * p + 0.37;
+        width /= 2.03;
     }
     // The valley, under the camera's path, is always below the water.
-    float aside = abs(place.x - valley(place.y)), bank = 1.0 - wkAttenuation(aside, 2.4);
-    float roughness = 0.012 + 0.05 * wkRamp(0.1, 0.9, aside) + 0.13 * bank * ridges;
-    return relief * (bank * (0.13 + 0.75 * ridges * ridges) + roughness * rubble - 0.034);
+    return relief * (0.44 * bank + sum * (0.04 + 0.56 * bank) - 0.055);
 }
 
 // How far a ray goes to the ground. A crest that it misses by less than a pixel is noted in
@@ -60,7 +56,7 @@ float march(vec3 origin, vec3 direction, float end, out vec2 graze) {
         if (pixels < 0.05) return t + gap;
         if (pixels < nearest) {
             nearest = pixels;
-            nearestAt = t;
+            nearestAt = t * (1.0 - 5.0 * pixel);
         } else if (pixels > 1.0 && 1.0 - nearest > graze.y) {
             graze = vec2(nearestAt, 1.0 - nearest);
         }
@@ -74,9 +70,9 @@ float shadow(vec3 p, float blur) {
     for (int i = 0; i < SHADOW_STEPS && clear > -1.0; i++) {
         vec3 q = p + t * TO_SUN;
         if (q.y > relief) break;
-        float gap = q.y - ground(q.xz, 6, blur) + 0.006;
-        clear = min(clear, 45.0 * gap / t);
-        t += clamp(0.6 * gap, 0.01 + 0.1 * t, 0.8);
+        float gap = q.y - ground(q.xz, 7, blur) + 0.006;
+        clear = min(clear, 28.0 * gap / t);
+        t += clamp(0.5 * gap, 0.01 + 0.025 * t, 0.6);
     }
     return smoothstep(-1.0, 1.0, clear);
 }
@@ -85,23 +81,23 @@ vec3 surface(vec3 p, float blur) {
     vec2 e = vec2(max(blur, 5e-4), 0.0);
     float here = ground(p.xz, SHADE_OCTAVES, blur);
     vec3 normal = normalize(vec3(here - ground(p.xz + e, SHADE_OCTAVES, blur), e.x, here - ground(p.xz + e.yx, SHADE_OCTAVES, blur)));
-    float hollow = smoothstep(-0.07, 0.05, here - ground(p.xz, 2, blur));
+    float hollow = smoothstep(-0.04, 0.03, here - ground(p.xz, 4, blur));
     float patches = wkFbm(1.3 * p.xz, seed, wkOctaves(6, 0.65, 2.1));
 
     vec3 colour = ROCK * (0.9 + 0.5 * patches + 0.2 * wkValue(vec3(5.0, 16.0, 5.0) * p + 4.0 * patches, seed));
     float growth = smoothstep(0.52, 0.7, normal.y - 0.35 * p.y + 0.25 * patches + 0.12);
     float trees = 0.6 * wkValue(25.0 * p, seed) * wkRamp(0.03, 0.015, blur) + wkValue(vec3(110, 60, 110) * p, seed) * wkRamp(0.008, 0.003, blur);
-    vec3 plants = mix(FOREST * (1.0 + 1.2 * trees), MEADOW, smoothstep(0.2, 0.5, p.y + 0.6 * patches));
+    vec3 plants = mix(FOREST * (1.0 + 0.7 * trees), MEADOW, smoothstep(0.2, 0.5, p.y + 0.6 * patches));
     colour = mix(colour, plants, growth);
     float cold = smoothstep(-0.35, 0.5, p.y - snowLine + 0.4 * patches);
-    colour = mix(colour, SNOW, smoothstep(-0.04, 0.12, normal.y + 0.15 * (0.5 - hollow) - mix(1.15, 0.42, cold)));
+    colour = mix(colour, SNOW, smoothstep(-0.04, 0.12, normal.y + 0.15 * (0.5 - hollow) - mix(1.15, 0.33, cold)));
 
     vec3 sun = wkSunlight(TO_SUN, 0.0, 3.0 * haze);
     float lit = wkDiffuse(normal, TO_SUN);
-    if (lit > 0.0) lit *= shadow(vec3(p.x, ground(p.xz, 6, blur), p.z), blur);
+    if (lit > 0.0) lit *= shadow(vec3(p.x, ground(p.xz, 7, blur), p.z), blur);
     // Shadows are filled by the sky, and by sunlight off the slopes opposite.
     vec3 fill = skylight * (0.5 + 2.2 * normal.y * normal.y) + 0.22 * sun * wkDiffuse(normal, normalize(vec3(-SUNWARD.x, 0.1, -SUNWARD.y)));
-    return colour * (1.25 * sun * lit + (0.4 + 0.6 * hollow) * fill);
+    return colour * (1.6 * sun * lit + (0.4 + 0.6 * hollow) * fill);
 }
 
 // What is left of a colour after haze, which is even, and mist, which lies low.
@@ -115,10 +111,10 @@ vec3 veil(vec3 colour, vec3 origin, vec3 direction, float t) {
 }
 
 vec3 sky(vec3 direction) {
-    float cosine = dot(direction, TO_SUN), cloud = wkSkyDome(direction * vec3(1.1, 1.6, 1.8), seed, 8, 0.004 * iTime);
+    float cosine = dot(direction, TO_SUN), cloud = wkSkyDome(direction * vec3(1.1, 1.6, 2.6), seed, 8, 0.004 * iTime);
     vec3 sun = wkSunlight(TO_SUN, 0.0, 2.0 * haze);
     vec3 clear = wkAtmosphere(direction, TO_SUN, haze) + 40.0 * sun * smoothstep(-pixel, pixel, 0.008 - distance(direction, TO_SUN));
-    return mix(clear, 1.5 * skylight + sun * (0.5 + wkPhase(cosine, 0.6)), 0.8 * smoothstep(0.5, 0.85, cloud));
+    return mix(clear, 1.5 * skylight + sun * (0.5 + wkPhase(cosine, 0.6)), 0.7 * smoothstep(0.48, 0.95, cloud));
 }
 
 // The light along a ray, if it meets no land before `end`, is `beyond`.
@@ -136,7 +132,7 @@ vec3 land(vec3 origin, vec3 direction, float end, vec3 beyond) {
 void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     float z = speed * iTime;
     vec3 eye = vec3(valley(z), EYE_HEIGHT, z);
-    vec3 direction = wkCameraRay(wkLookAt(eye, vec3(valley(z + 3.0), 0.33, z + 3.0), 0.0), LENS, fragCoord, iResolution.xy);
+    vec3 direction = wkCameraRay(wkLookAt(eye, vec3(valley(z + 3.0), 0.28, z + 3.0), 0.0), LENS, fragCoord, iResolution.xy);
     pixel = 1.0 / (LENS * min(iResolution.x, iResolution.y));
     skylight = wkAtmosphere(vec3(0.6 * SUNWARD.y, 0.8, -0.6 * SUNWARD.x), TO_SUN, haze);
 
@@ -146,7 +142,7 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     if (toLake < FAR) {
         vec3 ripple;
         wkSimplexGrad(vec3(lake.xz * vec2(50.0, 160.0), 0.4 * iTime), seed, ripple);
-        normal.xz = 0.002 * ripple.xy * wkAttenuation(toLake, 0.6);
+        normal.xz = 0.0013 * ripple.xy * wkAttenuation(toLake, 0.6);
         mirrored = reflect(direction, normalize(normal));
     }
     vec3 light = sky(mirrored);
@@ -155,6 +151,6 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
         if (pass == 0) light = veil(mix(3.0 * LAKE * skylight, light, wkFresnel(normal, -direction, 0.4)), eye, direction, toLake);
     }
 
-    light *= 0.55 / sqrt(wkLuminance(skylight)) * wkVignette(fragCoord / iResolution.xy, 0.3);
+    light *= 0.56 / sqrt(wkLuminance(skylight)) * wkVignette(fragCoord / iResolution.xy, 0.3);
     fragColor = vec4(wkDither(wkToSrgb(wkToneMap(light)), fragCoord), 1.0);
 }

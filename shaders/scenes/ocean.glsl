@@ -3,10 +3,10 @@
 #include <welkin/waves.glsl>
 #include <welkin/colour.glsl>
 
-const int layers = 18; // [6, 40] How many rows of waves there are.
+const int layers = 18; // [8, 40] How many rows of waves there are.
 const float swell = 0.6; // [0, 1] How tall the waves are.
 const float speed = 1.0; // [0, 4] How fast everything moves.
-const float horizon = 0.64; // [0.3, 0.75] How far up the picture the sea reaches.
+const float horizon = 0.64; // [0.3, 0.72] How far up the picture the sea reaches.
 const vec3 water = vec3(0.0, 0.52, 0.92); // [colour] The nearest waves.
 const vec3 zenith = vec3(0.1, 0.56, 0.92); // [colour] The sky at the top.
 const int seed = 0; // [0, 9999] Picks other waves and clouds.

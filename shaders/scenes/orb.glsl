@@ -6,17 +6,17 @@
 #include <welkin/clouds.glsl>
 #include <welkin/colour.glsl>
 
-const float hue = 0.8; // [0, 1] The glow's first colour, round the wheel from red.
+const float hue = 0.86; // [0, 1] The glow's first colour, round the wheel from red.
 const float hueSpeed = 0.03; // [0, 0.5] How fast that colour changes.
-const float slit = 0.05; // [0.01, 0.2] Half the width of the slits.
-const float shafts = 0.5; // [0, 2] How misty the air is.
+const float slit = 0.05; // [0.01, 0.12] Half the width of the slits.
+const float shafts = 0.4; // [0, 1] How misty the air is.
 const float speed = 1.0; // [0, 4] How fast everything turns.
 const int seed = 0; // [0, 9999] Picks another sky, figure and angle.
 
 const vec4 ORB = vec4(0, 0, 0, 1);
 const vec3 LAMP = vec3(3.5, 5.0, -3.0), UP = vec3(0, 1, 0);
 const float LENS = 1.1, FAR = 40.0;
-const int CORE_STEPS = 36, SHAFT_STEPS = 28;
+const int CORE_STEPS = 36, SHAFT_STEPS = 16;
 
 float time;
 vec3 glow;
@@ -38,7 +38,7 @@ vec3 core(vec3 eye, vec3 direction, vec2 hits) {
         vec3 p = eye + t * direction;
         float density = wkInversionFractal(spin * p, 7, fold), inward = max(1.0 - dot(p, p), 0.0);
         float stride = wkDensityStep(3.0 * density - 1.0, 0.035, 0.065);
-        light += (55.0 * glow + 40.0 * density * density) * (density * density * inward * inward * stride * exp(1.2 * (hits.x - t)));
+        light += (100.0 * glow + 70.0 * density * density) * (density * density * inward * inward * stride * exp(1.2 * (hits.x - t)));
         t += stride;
     }
     return light;
@@ -62,17 +62,17 @@ vec3 drawFloor(vec3 p, vec3 direction, float checker, float blur) {
     float lamp = wkAttenuation(distance(LAMP, p), 5.0) * wkSphereShadow(p, toLamp, ORB, 0.2);
     float ambient = 1.0 - wkSphereOcclusion(p, UP, ORB);
     float spill = opening(p, 0.03 + blur) * wkDiffuse(UP, normalize(-p)) * wkAttenuation(length(p), 1.5);
-    vec3 light = glow * (0.3 * lamp * wkDiffuse(UP, toLamp) + 0.025) * ambient;
+    vec3 light = glow * (0.2 * lamp * wkDiffuse(UP, toLamp) + 0.015) * ambient;
     return light * mix(0.06, 1.0, checker) + glow * 2.5 * spill * mix(0.5, 1.0, checker)
         + 0.015 * lamp * wkSpecular(UP, toLamp, -direction, 0.3);
 }
 
-// The light that escapes the slits and is scattered by the air, up to distance `end`.
-float mist(vec3 eye, vec3 direction, float end, float jitter) {
-    WkShaft shaft = wkShaft(eye, direction, 0.0, end, ORB.xyz);
+// The light that escapes the slits and is scattered by the air, between two distances.
+float mist(vec3 eye, vec3 direction, float from, float to) {
+    WkShaft shaft = wkShaft(eye, direction, from, to, ORB.xyz);
     float lit = 0.0, blur = 0.03 + 2.0 * shaft.sweep / float(SHAFT_STEPS);
     for (int i = 0; i < SHAFT_STEPS; i++) {
-        lit += opening(wkShaftDirection(shaft, (float(i) + jitter) / float(SHAFT_STEPS)), blur);
+        lit += opening(wkShaftDirection(shaft, (float(i) + 0.5) / float(SHAFT_STEPS)), blur);
     }
     return shaft.glow * lit / float(SHAFT_STEPS);
 }
@@ -89,14 +89,15 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     vec3 ground = eye + toFloor * direction;
     float checker = wkChecker(0.8 * ground.xz + vec2(0.0, mod(0.3 * time, 2.0)));
     float cloud = smoothstep(0.35, 0.95, wkSkyDome(direction, seed, 5, 0.06 * time));
-    vec3 light = glow * (0.006 + 0.7 * cloud * max(direction.y, 0.0));
+    vec3 light = glow * (0.002 + 0.7 * cloud * max(direction.y, 0.0));
     light = mix(light, drawFloor(ground, direction, checker, 3.0 * pixel * toFloor), smoothstep(0.0, 1.0, 1.0 - toFloor / FAR));
 
     // The outline is smoothed by how near the ray passes, so rays just outside it are shaded too.
     float edge = pixel * length(eye), outline = wkEdge(length(cross(eye, direction)) - ORB.w + 0.5 * edge, edge);
     vec2 hits = wkHitSphere(eye, direction, ORB);
     if (outline > 0.0) light = mix(light, drawOrb(eye, direction, hits, pixel), outline);
-    light += 0.7 * shafts * glow * mist(eye, direction, outline > 0.5 ? hits.x : toFloor, wkJitter(fragCoord));
+    float abreast = min(min(hits.x, toFloor), -dot(eye, direction));
+    light += shafts * glow * (mist(eye, direction, 0.0, abreast) + (1.0 - outline) * mist(eye, direction, abreast, toFloor));
 
     light *= wkVignette(fragCoord / iResolution.xy, 0.4);
     fragColor = vec4(wkDither(wkToSrgb(wkToneMap(1.5 * light)), fragCoord), 1.0);

@@ -12,7 +12,7 @@ const float cover = 0.4; // [0, 1] How much of the sky is cloud.
 const float wind = 6.0; // [0, 20] The wind in metres a second, which raises the waves and drives the clouds.
 const float haze = 1.0; // [0.2, 5] How dusty the air is.
 const float exposure = 0.0; // [-3, 3] Brightens the picture, in stops.
-const int seed = 0; // [0, 9999] Picks other clouds and waves.
+const int seed = 3; // [0, 9999] Picks other clouds and waves.
 
 const float LENS = 0.95;
 const vec2 SUNWARD = vec2(sin(radians(sunBearing)), cos(radians(sunBearing)));
@@ -134,10 +134,10 @@ WkSea waves(vec3 direction, float t, int count, float pixel) {
 // How far a falling ray goes to meet the larger waves.
 float meetSea(vec3 direction, float pixel) {
     float t = (EYE_HEIGHT - CREST) / -direction.y;
-    for (int i = 0; i < 40; i++) {
+    for (int i = 0; i < 96; i++) {
         float gap = EYE_HEIGHT + t * direction.y - waves(direction, t, 14, pixel).height;
         if (abs(gap) < 0.1 * pixel * t) break;
-        t += gap / (1.6 * STEEPNESS - direction.y);
+        t += gap / (2.8 * STEEPNESS - direction.y);
     }
     return t;
 }
@@ -149,7 +149,7 @@ vec3 seenNormal(WkSea sea, vec3 direction) {
     return normalize(normal - 0.5 * direction * (length(vec2(facing, sea.roughness + 0.03)) - facing));
 }
 
-// The sun's glitter and the light from inside the water; then `direction` bounces, and `mirror`
+// The sun's glitter, foam, and the light from inside the water; then `direction` bounces, and `mirror`
 // and `clarity` say how much of the sky shows in it.
 vec3 water(inout vec3 direction, float pixel, out float mirror, out float clarity) {
     direction.y = min(direction.y, -1e-4);
@@ -163,6 +163,11 @@ vec3 water(inout vec3 direction, float pixel, out float mirror, out float clarit
     float crest = smoothstep(-0.5, 1.2, sea.height / CREST) * max(dot(sea.slope, direction.xz) + 0.1, 0.0);
     vec3 within = DEEP_WATER * (2.5 * skylight + 0.6 * sun * max(TO_SUN.y, 0.0)) + THIN_WATER * crest * (skylight + 0.5 * sun);
 
+    float lace = wkFbm(t * direction.xz * (14.0 / WAVELENGTH), seed, wkOctaves(5, 0.75, 2.3));
+    float foam = wkRamp(6.0, 12.0, wind) * smoothstep(0.9, 1.3, 0.03 * wind + sea.height / CREST + 0.9 * lace);
+    mirror *= 1.0 - foam;
+    within = mix(within, 1.8 * skylight + 0.6 * sun * wkDiffuse(normal, TO_SUN), foam);
+
     // One ray stands for a whole pixel of ripples, so it bounces off a smoother sea, or it would sparkle.
     direction = reflect(direction, seenNormal(waves(direction, t, 42, 1.5 * pixel), direction));
     clarity = mix(0.55, 0.15, wkRamp(2.0, 4.2, sea.roughness / STEEPNESS));
@@ -174,6 +179,7 @@ vec3 water(inout vec3 direction, float pixel, out float mirror, out float clarit
 vec3 radiance(vec3 direction, float pixel, float jitter) {
     sunlight = wkSunlight(TO_SUN, 0.0, haze);
     skylight = wkAtmosphere(vec3(0.8 * SUNWARD.y, 0.6, -0.8 * SUNWARD.x), TO_SUN, haze);
+    skylight += 0.05 * cover * cover * max(TO_SUN.y, 0.0) * sunlight; // Cloud whitens it.
     float gap = distance(direction, TO_SUN), sunDisc = 60.0 * smoothstep(-pixel, pixel, SUN_RADIUS - gap) + 0.0012 / (gap * gap + 2e-4);
     float mirror = 1.0, clarity = 1.0, blur = pixel, rise = direction.y;
     vec3 own = vec3(0.0), horizon = vec3(0.0);
