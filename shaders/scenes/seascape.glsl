@@ -6,13 +6,13 @@
 #include <welkin/ray.glsl>
 #include <welkin/colour.glsl>
 
-const float sunHeight = 3.5; // [-2, 90] The sun's height above the horizon, in degrees.
+const float sunHeight = 3.0; // [-2, 90] The sun's height above the horizon, in degrees.
 const float sunBearing = 14.0; // [-180, 180] How far the sun is to the right of straight ahead, in degrees.
 const float cover = 0.4; // [0, 1] How much of the sky is cloud.
 const float wind = 6.0; // [0, 20] The wind in metres a second, which raises the waves and drives the clouds.
 const float haze = 1.0; // [0.2, 5] How dusty the air is.
 const float exposure = 0.0; // [-3, 3] Brightens the picture, in stops.
-const int seed = 3; // [0, 9999] Picks other clouds and waves.
+const int seed = 15; // [0, 9999] Picks other clouds and waves.
 
 const float LENS = 0.95;
 const vec2 SUNWARD = vec2(sin(radians(sunBearing)), cos(radians(sunBearing)));
