@@ -11,9 +11,9 @@ type Label struct {
 }
 
 // Func adds a function. The body leaves its results in the slots from results on, which start
-// undefined, and may break from the label to return. Functions are not built within one another.
+// undefined, and may break from the label to return. A builder makes one function at a time.
 func (b *Builder) Func(name string, params, results []Type, body func(params []*Value, results Slot, exit *Label)) *Func {
-	f := &Func{Name: name, Index: len(b.Program.Funcs)}
+	f := &Func{Name: name}
 	b.region = &Region{open: true}
 	b.slots = slots{}
 	for _, typ := range results {
@@ -37,7 +37,7 @@ func (b *Builder) Func(name string, params, results []Type, body func(params []*
 			jump.Inputs[change.slot] = change.value
 		}
 	}
-	b.Program.Funcs = append(b.Program.Funcs, f)
+	f.Index, b.Program.Funcs = len(b.Program.Funcs), append(b.Program.Funcs, f)
 	return f
 }
 

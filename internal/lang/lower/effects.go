@@ -1,0 +1,100 @@
+package lower
+
+import "github.com/welkin-gfx/welkin/internal/lang/tree"
+
+// effects is what running some code may do besides yield a value.
+type effects uint8
+
+const (
+	writes effects = 1 << iota
+	writesLongGlobal
+	discards
+	derives // reads the other lanes of its quad
+)
+
+func (u *unit) effectsOfCall(f *tree.Func) effects {
+	found, known := u.effects[f]
+	if !known {
+		found = u.effectsOf(f.Body)
+		u.effects[f] = found
+	}
+	return found
+}
+
+func (u *unit) effectsOf(node tree.Node) (found effects) {
+	write := func(target tree.Expr) {
+		found |= writes
+		if v := rootOf(target); v != nil && v.Storage == tree.Global && hasLongArray(v.Type) {
+			found |= writesLongGlobal
+		}
+	}
+	tree.Walk(node, func(node tree.Node) bool {
+		switch n := node.(type) {
+		case *tree.Assign:
+			write(n.Target)
+		case *tree.Step:
+			write(n.Target)
+		case *tree.Discard:
+			found |= discards
+		case *tree.Builtin:
+			if n.Name == "modf" {
+				write(n.Args[1])
+			} else if needsNeighbours(n.Name) {
+				found |= derives
+			}
+		case *tree.Call:
+			found |= u.effectsOfCall(n.Func)
+			for i, param := range n.Func.Params {
+				if param.Storage != tree.In {
+					write(n.Args[i])
+				}
+			}
+		}
+		return true
+	})
+	return found
+}
+
+func needsNeighbours(builtin string) bool {
+	switch builtin {
+	case "dFdx", "dFdy", "fwidth", "texture", "textureProj", "textureOffset", "textureProjOffset":
+		return true
+	}
+	return false
+}
+
+// rootOf returns the variable that an expression is part of, or nil.
+func rootOf(e tree.Expr) *tree.Var {
+	switch e := e.(type) {
+	case *tree.Ref:
+		return e.Var
+	case *tree.Member:
+		return rootOf(e.X)
+	case *tree.Swizzle:
+		return rootOf(e.X)
+	case *tree.Index:
+		return rootOf(e.X)
+	}
+	return nil
+}
+
+// isSlight reports whether e is so cheap and harmless that it may as well be evaluated when not wanted.
+func isSlight(e tree.Expr) bool {
+	budget := 16
+	tree.Walk(e, func(node tree.Node) bool {
+		switch n := node.(type) {
+		case *tree.Assign, *tree.Step, *tree.Call:
+			budget = -1
+		case *tree.Builtin:
+			switch n.Name {
+			case "abs", "min", "max", "floor", "fract", "clamp", "step", "dot", "any", "all":
+			default:
+				budget = -1
+			}
+		case tree.Expr:
+			budget -= 1 + n.Type().Size/8
+		}
+		return budget >= 0
+	})
+	return budget >= 0
+}
