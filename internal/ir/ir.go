@@ -211,3 +211,11 @@ func (p *Program) Leaf(op Op, typ Type, space int32, aux uint32) *Value {
 	}
 	return v
 }
+
+// Word returns the bits of a leaf.
+func (v *Value) Word(buffers [][]uint32) uint32 {
+	if v.Op == OpUniform {
+		return buffers[v.Space][min(int(v.Aux), len(buffers[v.Space])-1)]
+	}
+	return v.Aux
+}

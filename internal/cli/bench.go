@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/welkin-gfx/welkin/internal/render"
+)
+
+type benchResult struct {
+	Backend   string  `json:"backend"`
+	CompileMS float64 `json:"compile_ms"`
+	FrameMS   float64 `json:"frame_ms"`
+}
+
+func benchCommand() *cobra.Command {
+	var flags drawingFlags
+	var frames int
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "bench INPUT",
+		Short: "Time a shader",
+		Long: `Time a shader.
+
+The compile time runs from source text to runnable code. The frame time is the
+median over successive frames, each drawn in full to 8-bit pixels in memory.`,
+		Example: "  welkin bench shader.glsl --size 1920x1080 --frames 20 --json",
+		Args:    oneInput,
+	}
+	cmd.Flags().IntVar(&frames, "frames", 10, "time `K` frames")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	flags.addTo(cmd)
+	cmd.RunE = job(func(cmd *cobra.Command, args []string) error {
+		if frames < 1 {
+			return usagef("--frames must be at least 1")
+		}
+		result, err := bench(cmd, &flags, args[0], frames)
+		switch {
+		case err != nil:
+		case asJSON:
+			err = json.NewEncoder(cmd.OutOrStdout()).Encode(result)
+		default:
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s: %.2f ms to compile, %.2f ms a frame (%.1f frames a second)\n",
+				result.Backend, result.CompileMS, result.FrameMS, 1000/result.FrameMS)
+		}
+		return err
+	})
+	return cmd
+}
+
+func bench(cmd *cobra.Command, flags *drawingFlags, input string, frames int) (*benchResult, error) {
+	frame, options, err := flags.resolve(cmd)
+	if err != nil {
+		return nil, err
+	}
+	file, err := readInput(input)
+	if err != nil {
+		return nil, err
+	}
+	start := time.Now()
+	shader, err := flags.input.parse(file)
+	if err != nil {
+		return nil, err
+	}
+	renderer, err := render.New(shader, options)
+	if err != nil {
+		return nil, err
+	}
+	result := &benchResult{Backend: options.Engine.Name(), CompileMS: milliseconds(time.Since(start))}
+	warn(renderer.Warnings)
+
+	picture := renderer.NewPicture(frame.Width, frame.Height)
+	var times []time.Duration
+	for range frames {
+		start := time.Now()
+		if err := renderer.Draw(cmd.Context(), frame, picture); err != nil {
+			return nil, err
+		}
+		times = append(times, time.Since(start))
+		frame.Index, frame.Time = frame.Index+1, frame.Time+1/frame.Rate
+	}
+	slices.Sort(times)
+	result.FrameMS = milliseconds((times[(frames-1)/2] + times[frames/2]) / 2)
+	return result, nil
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d.Nanoseconds()) / 1e6 }

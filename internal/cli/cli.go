@@ -1,0 +1,94 @@
+// Package cli is the command line.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/welkin-gfx/welkin/internal/lang/diag"
+)
+
+// The exit statuses.
+const (
+	exitDone = iota
+	exitFailed
+	exitUsage
+)
+
+// A usageError is a mistake in the command's own words.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// A jobError is any other error from a command that has started. What cobra itself reports is wrong usage.
+type jobError struct{ error }
+
+// errReported ends a command that has printed its own errors.
+var errReported = errors.New("reported")
+
+func job(run func(*cobra.Command, []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		err := run(cmd, args)
+		if err == nil || errors.As(err, new(usageError)) {
+			return err
+		}
+		return jobError{err}
+	}
+}
+
+// Main runs the command that the process was started with, and returns its exit status.
+func Main() int {
+	// A compilation is over before a collection would pay. The collector counts this untouched memory
+	// as live, and so starts later.
+	ballast := make([]byte, 32<<20)
+	defer runtime.KeepAlive(ballast)
+
+	root := &cobra.Command{
+		Use:           "welkin",
+		Short:         "Draw fragment shaders on the CPU",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(renderCommand(), checkCommand(), benchCommand())
+	cmd, err := root.ExecuteC()
+	var failed jobError
+	switch {
+	case err == nil:
+		return exitDone
+	case !errors.As(err, &failed):
+		fmt.Fprintf(os.Stderr, "welkin: %v\nRun '%s --help' for usage.\n", err, cmd.CommandPath())
+		return exitUsage
+	}
+	report(failed.error)
+	return exitFailed
+}
+
+// interruptible is for work that must tidy up after Ctrl-C. Until it begins, the signal ends the process.
+func interruptible() (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+}
+
+func report(err error) {
+	switch {
+	case errors.Is(err, errReported):
+	case errors.Is(err, context.Canceled):
+		fmt.Fprintln(os.Stderr, "welkin: interrupted")
+	case errors.As(err, new(diag.List)):
+		fmt.Fprintln(os.Stderr, err)
+	default:
+		fmt.Fprintln(os.Stderr, "welkin:", err)
+	}
+}
+
+func warn(warnings diag.List) {
+	if len(warnings) > 0 {
+		report(warnings)
+	}
+}

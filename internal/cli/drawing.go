@@ -1,0 +1,119 @@
+package cli
+
+import (
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/welkin-gfx/welkin/internal/engine/backends"
+	"github.com/welkin-gfx/welkin/internal/render"
+)
+
+// frameFlags choose a picture's size and moment.
+type frameFlags struct {
+	size, mouse string
+	time, fps   float64
+	frame       int32
+}
+
+func (f *frameFlags) addTo(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.size, "size", "1280x720", "the picture's size in pixels, as `WxH`")
+	flags.Float64Var(&f.time, "time", 0, "the moment to draw, in `SECONDS`")
+	flags.Int32Var(&f.frame, "frame", 0, "the moment to draw, as frame `N`")
+	flags.Float64Var(&f.fps, "fps", 60, "frames a second")
+	flags.StringVar(&f.mouse, "mouse", "", "hold the mouse down at `X,Y`, in pixels from the bottom left")
+	cmd.MarkFlagsMutuallyExclusive("time", "frame")
+}
+
+func parseSize(text string) (width, height int, err error) {
+	w, h, _ := strings.Cut(strings.ToLower(text), "x")
+	width, errWidth := strconv.Atoi(w)
+	height, errHeight := strconv.Atoi(h)
+	if errWidth != nil || errHeight != nil {
+		return 0, 0, usagef("--size %q is not a width and a height, such as 1920x1080", text)
+	}
+	if err := render.CheckSize(width, height); err != nil {
+		return 0, 0, usagef("--size: %v", err)
+	}
+	return width, height, nil
+}
+
+func (f *frameFlags) resolve(cmd *cobra.Command) (frame render.Frame, err error) {
+	if frame.Width, frame.Height, err = parseSize(f.size); err != nil {
+		return frame, err
+	}
+	const maxRate = 1e6
+	if frame.Rate = f.fps; !(f.fps >= 1/maxRate && f.fps <= maxRate) {
+		return frame, usagef("--fps must be above 0, and at most %.0f", maxRate)
+	}
+	if f.mouse != "" {
+		left, right, _ := strings.Cut(f.mouse, ",")
+		x, errX := strconv.ParseFloat(strings.TrimSpace(left), 32)
+		y, errY := strconv.ParseFloat(strings.TrimSpace(right), 32)
+		if errX != nil || errY != nil || math.IsNaN(x+y) || math.IsInf(x+y, 0) {
+			return frame, usagef("--mouse %q is not two numbers, such as 320,180", f.mouse)
+		}
+		// The button is down, and was pressed before this frame.
+		frame.Mouse = [4]float64{x, y, x, -y}
+	}
+	switch {
+	case f.frame < 0:
+		return frame, usagef("--frame counts from 0")
+	case !cmd.Flags().Changed("time"):
+		return frame.AtIndex(int(f.frame)), nil
+	case !(math.Abs(f.time*f.fps) <= math.MaxInt32):
+		return frame, usagef("--time %v is out of range: at %v frames a second the limit is %.0f", f.time, f.fps, math.MaxInt32/f.fps)
+	}
+	return frame.AtTime(f.time), nil
+}
+
+// engineFlags choose what does the drawing.
+type engineFlags struct {
+	backend string
+	threads int
+}
+
+func (f *engineFlags) addTo(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.backend, "backend", "cpu", "`NAME` of the back end: "+strings.Join(backends.Names, ", ")+"; cpu is the best here")
+	flags.IntVar(&f.threads, "threads", 0, "draw on `N` threads (default: one for each core)")
+}
+
+func (f *engineFlags) resolve() (render.Options, error) {
+	const maxThreads = 1024
+	if f.threads < 0 || f.threads > maxThreads {
+		return render.Options{}, usagef("--threads must be from 1 to %d, or 0 for one for each core", maxThreads)
+	}
+	engine, err := backends.Named(f.backend)
+	if errors.Is(err, backends.ErrUnknown) {
+		err = usagef("--backend %q is not one of %s", f.backend, strings.Join(backends.Names, ", "))
+	}
+	return render.Options{Engine: engine, Threads: f.threads}, err
+}
+
+// drawingFlags are those of every command that draws.
+type drawingFlags struct {
+	input  inputFlags
+	frame  frameFlags
+	engine engineFlags
+}
+
+func (f *drawingFlags) addTo(cmd *cobra.Command) {
+	cmd.Flags().SortFlags = false
+	f.frame.addTo(cmd)
+	f.input.addTo(cmd)
+	f.engine.addTo(cmd)
+}
+
+func (f *drawingFlags) resolve(cmd *cobra.Command) (render.Frame, render.Options, error) {
+	frame, err := f.frame.resolve(cmd)
+	if err != nil {
+		return frame, render.Options{}, err
+	}
+	options, err := f.engine.resolve()
+	return frame, options, err
+}

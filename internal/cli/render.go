@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/welkin-gfx/welkin/internal/imageio"
+	"github.com/welkin-gfx/welkin/internal/render"
+)
+
+func renderCommand() *cobra.Command {
+	var flags drawingFlags
+	var output string
+	cmd := &cobra.Command{
+		Use:   "render INPUT -o OUT.png|OUT.exr",
+		Short: "Draw a shader to a picture",
+		Long: `Draw a shader to a picture.
+
+A PNG is opaque 8-bit RGB. An EXR holds the shader's float32 values as they are.`,
+		Example: `  welkin render shader.glsl -o shader.png
+  welkin render shader.glsl -o still.exr --size 3840x2160 --time 12.5`,
+		Args: oneInput,
+	}
+	cmd.Flags().StringVarP(&output, "output", "o", "", "write the picture to `FILE`, in the format that its name ends in")
+	flags.addTo(cmd)
+	cmd.RunE = job(func(cmd *cobra.Command, args []string) error {
+		format, err := outputFormat(output)
+		if err != nil {
+			return err
+		}
+		frame, options, err := flags.resolve(cmd)
+		if err != nil {
+			return err
+		}
+		shader, err := flags.input.load(args[0])
+		if err != nil {
+			return err
+		}
+		options.Floats = format == imageio.EXR
+		renderer, err := render.New(shader, options)
+		if err != nil {
+			return err
+		}
+		warn(renderer.Warnings)
+		return writeFrame(renderer, frame, output, format, imageio.Options{})
+	})
+	return cmd
+}
+
+func outputFormat(output string) (imageio.Format, error) {
+	if output == "" {
+		return "", usagef("say where the picture goes, as in -o picture.png")
+	}
+	format, err := imageio.FormatOf(output)
+	if err != nil {
+		return "", usageError{err}
+	}
+	return format, nil
+}
+
+// writeFrame draws a frame into a file, which appears whole or not at all.
+func writeFrame(renderer *render.Renderer, frame render.Frame, path string, format imageio.Format, options imageio.Options) error {
+	ctx, stop := interruptible()
+	defer stop()
+	return imageio.WriteFile(path, func(w io.Writer) error {
+		encoder, err := imageio.NewWriter(w, format, frame.Width, frame.Height, options)
+		if err != nil {
+			return err
+		}
+		if err := renderer.Stream(ctx, frame, encoder.WriteRows); err != nil {
+			return err
+		}
+		return encoder.Close()
+	})
+}

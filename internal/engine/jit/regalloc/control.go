@@ -1,0 +1,244 @@
+package regalloc
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/welkin-gfx/welkin/internal/ir"
+)
+
+// An edge is a jump to the end of a construct. Its moves are known only once all such jumps are.
+type edge struct {
+	state  state
+	inputs []*ir.Value
+	jump   int // in work
+	at     int32
+}
+
+func (a *allocator) function(f *ir.Func) {
+	a.measure(f)
+	a.at, a.work, a.moves, a.spilled = 0, a.work[:0], map[int][]move{}, nil
+	a.adopt(&state{})
+	// Callers reach the parameters and results in slots that are theirs alone.
+	for _, v := range slices.Concat(f.Params, f.Root.Results) {
+		a.info[v.ID].spilled, a.info[v.ID].home = true, a.newSlot(v.Type)
+	}
+	a.emit(Instr{Action: Enter, N: int32(f.Index)})
+	a.region(f.Root.Body)
+	a.at++
+	a.connect(f.Root, &state{})
+	a.emit(Instr{Action: Return, N: int32(f.Index)})
+	a.finish()
+	for _, leaf := range a.leaves {
+		leaf.lastUse = 0
+	}
+}
+
+func (a *allocator) region(r *ir.Region) {
+	for _, v := range r.Code {
+		a.at++
+		switch v.Op {
+		case ir.OpBreak:
+			a.leave(v, Instr{Action: Jump})
+		case ir.OpRepeat:
+			l := a.loops[v.Target]
+			a.moves[len(a.work)] = a.reconcile(&a.state, &l.header, v.Inputs, v.Target.Params)
+			a.emit(Instr{Action: Jump, N: l.label, Value: v})
+		case ir.OpCall:
+			a.call(v)
+		case ir.OpBlock:
+			a.region(v.Body)
+			a.join(v)
+		case ir.OpIf:
+			a.branch(v)
+			a.join(v)
+		case ir.OpLoop:
+			a.enter(v)
+			a.region(v.Body)
+			a.loop = a.loop.outer
+			a.join(v)
+		default:
+			a.compute(v)
+		}
+	}
+}
+
+func (a *allocator) leave(jump *ir.Value, instr Instr) {
+	a.edges[jump.Target] = append(a.edges[jump.Target], &edge{a.state, jump.Inputs, len(a.work), a.at})
+	a.emit(instr)
+}
+
+// branch lays out an If. An arm that is nothing but a jump becomes the conditional jump itself.
+func (a *allocator) branch(v *ir.Value) {
+	cond := v.Args[0]
+	if a.registerOf(cond) == none {
+		a.load(cond, 0)
+	}
+	test := Instr{Action: JumpIfNone, Src: [3]Loc{a.locate(cond)}}
+	isJump := func(r *ir.Region) bool { return r.Code[0].Op == ir.OpBreak }
+	before := a.state
+	switch {
+	case isJump(v.Body) && (v.Body.Last().Target != v || !isJump(v.Else)):
+		test.Action = JumpIfAny
+		a.at++
+		a.leave(v.Body.Last(), test)
+		a.adopt(&before)
+		a.region(v.Else)
+	case isJump(v.Else):
+		a.leave(v.Else.Last(), test)
+		a.adopt(&before)
+		a.region(v.Body)
+		a.at++
+	default:
+		test.N = a.newLabel()
+		a.emit(test)
+		a.adopt(&before)
+		a.region(v.Body)
+		a.emit(Instr{Action: Label, N: test.N})
+		a.adopt(&before)
+		a.region(v.Else)
+	}
+}
+
+// join ends a construct. A value stays in a register if it has one on every path; the last path, which
+// needs no jump, chooses which.
+func (a *allocator) join(v *ir.Value) {
+	a.at++
+	edges := a.edges[v]
+	if len(edges) == 0 {
+		return
+	}
+	last := edges[len(edges)-1]
+	var joined state
+	for r, held := range last.state {
+		if held == nil || a.info[held.ID].end <= a.at || a.info[held.ID].start > edges[0].at {
+			continue
+		}
+		if !slices.ContainsFunc(edges, func(e *edge) bool { return e.state[r] != held && !slices.Contains(e.state[:], held) }) {
+			joined[r] = held
+		}
+	}
+	a.adopt(&joined)
+	a.placePhis(v.Results, last.inputs, &last.state)
+	for _, phi := range v.Results {
+		a.info[phi.ID].start = edges[0].at
+	}
+	joined = a.state
+	a.connect(v, &joined)
+	a.defineRegisterPhis(v.Results)
+}
+
+func (a *allocator) connect(v *ir.Value, to *state) {
+	label := a.newLabel()
+	for _, e := range a.edges[v] {
+		a.work[e.jump].N = label
+		a.moves[e.jump] = a.reconcile(&e.state, to, e.inputs, v.Results)
+	}
+	delete(a.edges, v)
+	a.emit(Instr{Action: Label, N: label})
+}
+
+// placePhis gives registers to the phis that are wanted soonest, where their inputs are if it can.
+func (a *allocator) placePhis(phis, inputs []*ir.Value, from *state) {
+	order := make([]int, len(phis))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(i, k int) int { return cmp.Compare(a.distance(phis[i]), a.distance(phis[k])) })
+	var placed uint64
+	room := map[class]int{vectors: a.Vectors - 3, masks: a.Masks - 2}
+	var later []*ir.Value
+	for _, i := range order {
+		phi := phis[i]
+		c, r := a.classOf(phi), slices.Index(from[:], inputs[i])
+		switch {
+		case room[c] <= 0 || r == none && a.countFree(c) <= len(later)+2 && a.distance(phi) > soon:
+			continue
+		case r != none && a.state[r] == nil:
+			a.occupy(r, phi)
+			placed |= 1 << r
+		default:
+			later = append(later, phi)
+		}
+		room[c]--
+	}
+	for _, phi := range later {
+		r := a.hinted(phi)
+		if r == none || a.state[r] != nil {
+			r = a.take(a.classOf(phi), placed)
+		}
+		a.occupy(r, phi)
+		placed |= 1 << r
+	}
+}
+
+// defineRegisterPhis marks where each phi that starts in a register would be stored, should it be evicted.
+func (a *allocator) defineRegisterPhis(phis []*ir.Value) {
+	for _, phi := range phis {
+		if r := a.registerOf(phi); r != none {
+			a.emit(Instr{Action: Move, Dst: registerLoc(r, phi), Src: [3]Loc{registerLoc(r, phi)}, Value: phi})
+		}
+	}
+}
+
+// enter starts a loop. Values from outside keep only the registers that the loop's own can spare.
+func (a *allocator) enter(v *ir.Value) {
+	l, before := a.loops[v], a.state
+	a.at++
+	a.loop = l
+	a.adopt(&before)
+	var outside []*ir.Value
+	for _, held := range a.state[:a.Vectors] {
+		if held != nil {
+			outside = append(outside, held)
+		}
+	}
+	slices.SortStableFunc(outside, func(x, y *ir.Value) int { return cmp.Compare(a.distance(x), a.distance(y)) })
+	for _, held := range outside[min(max(a.Vectors-1-l.pressure, 0), len(outside)):] {
+		a.release(a.registerOf(held))
+	}
+	a.placePhis(v.Params, v.Inputs, &before)
+	l.header, l.label = a.state, a.newLabel()
+	a.moves[len(a.work)] = a.reconcile(&before, &l.header, v.Inputs, v.Params)
+	a.emit(Instr{Action: Jump, N: l.label})
+	a.emit(Instr{Action: Label, N: l.label, Value: v})
+	a.defineRegisterPhis(v.Params)
+	for _, phi := range v.Params {
+		a.info[phi.ID].slotEnd = l.end
+	}
+}
+
+// call passes everything through the callee's slots, and keeps no register.
+func (a *allocator) call(v *ir.Value) {
+	for i, input := range v.Inputs {
+		a.emit(Instr{Action: Move, Dst: a.memory(v.Callee.Params[i]), Src: [3]Loc{a.locate(input)}})
+	}
+	a.adopt(&state{})
+	a.emit(Instr{Action: Call, N: int32(v.Callee.Index), Value: v})
+	for i, result := range v.Results {
+		if a.info[result.ID].end > a.at {
+			r := a.take(a.classOf(result), 0)
+			a.emit(Instr{Action: Move, Dst: a.occupy(r, result), Src: [3]Loc{a.memory(v.Callee.Root.Results[i])}, Value: result})
+		}
+	}
+}
+
+// reconcile returns the moves, all at once, that take one state to another and give phis their inputs.
+func (a *allocator) reconcile(from, to *state, inputs, phis []*ir.Value) []move {
+	var moves []move
+	find := func(s *state, v *ir.Value) Loc {
+		if r := slices.Index(s[:], v); r != none {
+			return registerLoc(r, v)
+		}
+		return a.memory(v)
+	}
+	for r, v := range to {
+		if v != nil && from[r] != v && !slices.Contains(phis, v) {
+			moves = append(moves, move{registerLoc(r, v), find(from, v)})
+		}
+	}
+	for i, phi := range phis {
+		moves = append(moves, move{find(to, phi), find(from, inputs[i])})
+	}
+	return moves
+}

@@ -1,0 +1,226 @@
+package x86
+
+import "encoding/binary"
+
+// General registers.
+const (
+	rax, rcx, rdx, rbx, rsi, rdi = 0, 1, 2, 3, 6, 7
+)
+
+// An opcode is a VEX or EVEX instruction, less its operands.
+type opcode struct {
+	name   string
+	prefix byte // 0 to 3: none, 66, F3, F2
+	table  byte // 1 to 3: 0F, 0F38, 0F3A
+	code   byte
+	w      byte
+}
+
+var (
+	vmovups      = opcode{"vmovups", 0, 1, 0x10, 0}
+	vmovupsStore = opcode{"vmovups", 0, 1, 0x11, 0}
+	vmovdStore   = opcode{"vmovd", 1, 1, 0x7e, 0}
+	vbroadcastss = opcode{"vbroadcastss", 1, 2, 0x18, 0}
+	vaddps       = opcode{"vaddps", 0, 1, 0x58, 0}
+	vmulps       = opcode{"vmulps", 0, 1, 0x59, 0}
+	vsubps       = opcode{"vsubps", 0, 1, 0x5c, 0}
+	vminps       = opcode{"vminps", 0, 1, 0x5d, 0}
+	vdivps       = opcode{"vdivps", 0, 1, 0x5e, 0}
+	vmaxps       = opcode{"vmaxps", 0, 1, 0x5f, 0}
+	vsqrtps      = opcode{"vsqrtps", 0, 1, 0x51, 0}
+	vcmpps       = opcode{"vcmpps", 0, 1, 0xc2, 0}
+	vroundps     = opcode{"vroundps", 1, 3, 0x08, 0} // vrndscaleps in EVEX
+	vcvtdq2ps    = opcode{"vcvtdq2ps", 0, 1, 0x5b, 0}
+	vcvttps2dq   = opcode{"vcvttps2dq", 2, 1, 0x5b, 0}
+	vfmadd132ps  = opcode{"vfmadd132ps", 1, 2, 0x98, 0}
+	vpermilps    = opcode{"vpermilps", 1, 3, 0x04, 0}
+	vblendvps    = opcode{"vblendvps", 1, 3, 0x4a, 0}
+	vblendmps    = opcode{"vblendmps", 1, 2, 0x65, 0}
+	vtestps      = opcode{"vtestps", 1, 2, 0x0e, 0}
+
+	vpaddd   = opcode{"vpaddd", 1, 1, 0xfe, 0}
+	vpsubd   = opcode{"vpsubd", 1, 1, 0xfa, 0}
+	vpmulld  = opcode{"vpmulld", 1, 2, 0x40, 0}
+	vpand    = opcode{"vpand", 1, 1, 0xdb, 0}
+	vpandn   = opcode{"vpandn", 1, 1, 0xdf, 0}
+	vpor     = opcode{"vpor", 1, 1, 0xeb, 0}
+	vpxor    = opcode{"vpxor", 1, 1, 0xef, 0}
+	vpshiftd = opcode{"vpshiftd", 1, 1, 0x72, 0} // the register field says which shift
+	vpsrlvd  = opcode{"vpsrlvd", 1, 2, 0x45, 0}
+	vpsravd  = opcode{"vpsravd", 1, 2, 0x46, 0}
+	vpsllvd  = opcode{"vpsllvd", 1, 2, 0x47, 0}
+	vpminsd  = opcode{"vpminsd", 1, 2, 0x39, 0}
+	vpminud  = opcode{"vpminud", 1, 2, 0x3b, 0}
+	vpmaxsd  = opcode{"vpmaxsd", 1, 2, 0x3d, 0}
+	vpmaxud  = opcode{"vpmaxud", 1, 2, 0x3f, 0}
+	vpcmpeqd = opcode{"vpcmpeqd", 1, 1, 0x76, 0}
+	vpcmpgtd = opcode{"vpcmpgtd", 1, 1, 0x66, 0}
+
+	vpgatherdd  = opcode{"vpgatherdd", 1, 2, 0x90, 0}
+	vpscatterdd = opcode{"vpscatterdd", 1, 2, 0xa0, 0}
+
+	// For division through doubles. EVEX sets W on those that read doubles.
+	vcvtdq2pd     = opcode{"vcvtdq2pd", 2, 1, 0xe6, 0}
+	vcvttpd2dq    = opcode{"vcvttpd2dq", 1, 1, 0xe6, 1}
+	vdivpd        = opcode{"vdivpd", 1, 1, 0x5e, 1}
+	vextracti128  = opcode{"vextracti128", 1, 3, 0x39, 0}
+	vinserti128   = opcode{"vinserti128", 1, 3, 0x38, 0}
+	vextracti64x4 = opcode{"vextracti64x4", 1, 3, 0x3b, 1}
+	vinserti64x4  = opcode{"vinserti64x4", 1, 3, 0x3a, 1}
+
+	kmovw      = opcode{"kmovw", 0, 1, 0x90, 0}
+	kmovwStore = opcode{"kmovw", 0, 1, 0x91, 0}
+	kandw      = opcode{"kandw", 0, 1, 0x41, 0}
+	kandnw     = opcode{"kandnw", 0, 1, 0x42, 0}
+	korw       = opcode{"korw", 0, 1, 0x45, 0}
+	kxnorw     = opcode{"kxnorw", 0, 1, 0x46, 0}
+	kxorw      = opcode{"kxorw", 0, 1, 0x47, 0}
+	kortestw   = opcode{"kortestw", 0, 1, 0x98, 0}
+	vmxcsr     = opcode{"vmxcsr", 0, 1, 0xae, 0} // the register field is 2 to load, 3 to store
+)
+
+// An operand is a register, or memory at base + index<<scale + disp.
+type operand struct {
+	memory  bool
+	word    bool // the memory is one word: a broadcast, a gathered element, a scalar
+	indexed bool
+	vsib    bool // the index is a vector
+	reg     byte // or the base
+	index   byte
+	scale   byte
+	disp    int32
+}
+
+func reg(n byte) operand               { return operand{reg: n} }
+func at(base byte, disp int32) operand { return operand{memory: true, reg: base, disp: disp} }
+func (o operand) plus(index, scale byte) operand {
+	o.indexed, o.index, o.scale = true, index, scale
+	return o
+}
+
+// gathered addresses a word for each lane of the index vector.
+func (o operand) gathered(index byte) operand {
+	o = o.plus(index, 2)
+	o.vsib, o.word = true, true
+	return o
+}
+
+// A masking is an EVEX write mask: a register from 1 to 7, and whether other lanes are zeroed.
+type masking byte
+
+const zeroing masking = 0x80
+
+type assembler struct {
+	code   []byte
+	labels []int32
+	fixups []fixup
+}
+
+// A fixup is a 32-bit distance to a label, from its own end.
+type fixup struct{ at, label int32 }
+
+func (a *assembler) bytes(b ...byte) { a.code = append(a.code, b...) }
+func (a *assembler) int32(n int32)   { a.code = binary.LittleEndian.AppendUint32(a.code, uint32(n)) }
+
+// modRM encodes the operands. EVEX counts a one-byte displacement in units of the memory operand.
+func (a *assembler) modRM(r byte, o operand, unit int32) {
+	r = r & 7 << 3
+	if !o.memory {
+		a.bytes(0xc0 | r | o.reg&7)
+		return
+	}
+	short := o.disp%unit == 0 && o.disp/unit == int32(int8(o.disp/unit))
+	mod := byte(0x80)
+	if short {
+		mod = 0x40
+	}
+	if o.indexed {
+		a.bytes(mod|r|4, o.scale<<6|o.index&7<<3|o.reg)
+	} else {
+		a.bytes(mod | r | o.reg)
+	}
+	if short {
+		a.bytes(byte(o.disp / unit))
+	} else {
+		a.int32(o.disp)
+	}
+}
+
+// vex encodes op r, v, o. Long is 1 for 256 bits.
+func (a *assembler) vex(op opcode, long, r, v byte, o operand) {
+	extensions := r>>3<<7 | o.index>>3<<6 | o.reg>>3<<5
+	tail := ^v&15<<3 | long<<2 | op.prefix
+	if extensions&0x60 == 0 && op.table == 1 {
+		a.bytes(0xc5, ^extensions&0x80|tail, op.code)
+	} else {
+		a.bytes(0xc4, ^extensions&0xe0|op.table, tail, op.code)
+	}
+	a.modRM(r, o, 1)
+}
+
+// evex encodes op r{mask}, v, o at 512 bits.
+func (a *assembler) evex(op opcode, mask masking, r, v byte, o operand) {
+	x, top, unit, last := o.reg>>4, v>>4, int32(64), 0x40|byte(mask)
+	if o.memory {
+		x = o.index >> 3 & 1
+	}
+	if o.vsib {
+		top = o.index >> 4
+	}
+	if o.word {
+		unit = 4
+		if !o.vsib && op != vbroadcastss {
+			last |= 0x10
+		}
+	}
+	a.bytes(0x62, ^(r>>3&1<<7|x<<6|o.reg>>3&1<<5|r>>4<<4)&0xf0|op.table, op.w<<7|^v&15<<3|4|op.prefix, last|^top&1<<3, op.code)
+	a.modRM(r, o, unit)
+}
+
+// scalar encodes a one-byte opcode on 32-bit general registers; quad does so on 64-bit ones.
+func (a *assembler) scalar(code, r byte, o operand) { a.bytes(code); a.modRM(r, o, 1) }
+func (a *assembler) quad(code, r byte, o operand)   { a.bytes(0x48); a.scalar(code, r, o) }
+
+// One-byte opcodes. The last three take their operation from the register field.
+const (
+	movStore, movLoad, compare       = 0x89, 0x8b, 0x3b
+	withImmediate, shiftBy, indirect = 0x81, 0xc1, 0xff
+	add, subtract, shiftLeft, jumpTo = 0, 5, 4, 4
+)
+
+// Conditions of a jump.
+const always, below, zero, notZero, notSign = 0, 0x82, 0x84, 0x85, 0x89
+
+func (a *assembler) newLabel() int32 {
+	a.labels = append(a.labels, 0)
+	return int32(len(a.labels) - 1)
+}
+
+func (a *assembler) mark(label int32) { a.labels[label] = int32(len(a.code)) }
+
+func (a *assembler) refer(label int32) {
+	a.fixups = append(a.fixups, fixup{int32(len(a.code)), label})
+	a.int32(0)
+}
+
+func (a *assembler) jump(condition byte, label int32) {
+	if condition == always {
+		a.bytes(0xe9)
+	} else {
+		a.bytes(0x0f, condition)
+	}
+	a.refer(label)
+}
+
+// addressOf puts a label's address in a general register.
+func (a *assembler) addressOf(r byte, label int32) {
+	a.bytes(0x48, 0x8d, r<<3|5)
+	a.refer(label)
+}
+
+func (a *assembler) link() []byte {
+	for _, f := range a.fixups {
+		binary.LittleEndian.PutUint32(a.code[f.at:], uint32(a.labels[f.label]-f.at-4))
+	}
+	return a.code
+}

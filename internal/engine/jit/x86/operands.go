@@ -1,0 +1,98 @@
+package x86
+
+import (
+	"github.com/welkin-gfx/welkin/internal/engine/jit/abi"
+	"github.com/welkin-gfx/welkin/internal/engine/jit/regalloc"
+	"github.com/welkin-gfx/welkin/internal/ir"
+)
+
+// op emits a full-width vector instruction.
+func (e *emitter) op(op opcode, dst, v byte, o operand) {
+	if e.wide {
+		e.evex(op, 0, dst, v, o)
+	} else {
+		e.vex(op, 1, dst, v, o)
+	}
+}
+
+func vectorRegister(n int32) byte {
+	if n >= scratch {
+		n++
+	}
+	return byte(n)
+}
+
+func (e *emitter) operand(l regalloc.Loc) operand {
+	switch l.Kind {
+	case regalloc.Vector:
+		return reg(vectorRegister(l.N))
+	case regalloc.MaskRegister:
+		return reg(byte(l.N + 1))
+	case regalloc.Slot:
+		return at(rbx, e.slots+l.N*e.vector)
+	case regalloc.Leaf:
+		if !e.leaves[l.N].memory {
+			e.leaves[l.N] = e.pooled(abi.Leaf, e.listing.Leaves[l.N])
+		}
+		return e.leaves[l.N]
+	}
+	return at(rbx, e.staging)
+}
+
+func (e *emitter) pooled(kind abi.EntryKind, v *ir.Value) operand {
+	entry := abi.Entry{Kind: kind, Value: v}
+	if o, found := e.entries[entry]; found {
+		return o
+	}
+	size := int(e.vector)
+	if e.wide && kind == abi.ReadStart {
+		size = 8
+	} else if e.wide && kind != abi.LaneNumbers {
+		size = 4
+	}
+	e.Below = (e.Below + 2*size - 1) / size * size
+	o := at(rbx, int32(-e.Below))
+	o.word = size == 4
+	e.entries[entry] = o
+	entry.Offset, entry.Words = o.disp, int32(size/4)
+	e.Pool = append(e.Pool, entry)
+	return o
+}
+
+func (e *emitter) constant(bits uint32) operand {
+	return e.pooled(abi.Leaf, e.program.Leaf(ir.OpConst, ir.Word, 0, bits))
+}
+
+func (e *emitter) load(dst byte, from operand) {
+	if from.word {
+		e.op(vbroadcastss, dst, 0, from)
+	} else if from != reg(dst) {
+		e.op(vmovups, dst, 0, from)
+	}
+}
+
+// inRegister returns the operand's register, which is the scratch one if it was in memory.
+func (e *emitter) inRegister(o operand) byte {
+	if !o.memory {
+		return o.reg
+	}
+	e.load(scratch, o)
+	return scratch
+}
+
+func (e *emitter) move(to, from regalloc.Loc) {
+	dst, src := e.operand(to), e.operand(from)
+	switch isMask := e.wide && to.Type == ir.Mask; {
+	case !isMask && dst.memory:
+		e.op(vmovupsStore, e.inRegister(src), 0, dst)
+	case !isMask:
+		e.load(dst.reg, src)
+	case !dst.memory:
+		e.vex(kmovw, 0, dst.reg, 0, src)
+	case !src.memory:
+		e.vex(kmovwStore, 0, src.reg, 0, dst)
+	default:
+		e.vex(kmovw, 0, scratchMask, 0, src)
+		e.vex(kmovwStore, 0, scratchMask, 0, dst)
+	}
+}

@@ -1,0 +1,220 @@
+// Package x86 turns a masked program into machine code, for AVX2 with FMA or for AVX-512.
+//
+//	                AVX2          AVX-512
+//	lanes           8             16
+//	values          ymm0-14       zmm0-14, zmm16-31
+//	masks           as values     k1-6
+//	scratch         ymm15         zmm15, k7
+//	pool entries    8 words       1 word, broadcast
+//
+//	rbx  the arena's base      rsi  fuel
+//	rdi  this packet's lanes   rax, rcx, rdx  scratch
+package x86
+
+import (
+	"unsafe"
+
+	"github.com/welkin-gfx/welkin/internal/engine/jit/abi"
+	"github.com/welkin-gfx/welkin/internal/engine/jit/regalloc"
+	"github.com/welkin-gfx/welkin/internal/ir"
+	"github.com/welkin-gfx/welkin/internal/ir/spmd"
+)
+
+// An ISA is an instruction set.
+type ISA struct {
+	Lanes, Vectors, Masks int
+}
+
+var (
+	AVX2   = ISA{Lanes: 8, Vectors: 15}
+	AVX512 = ISA{Lanes: 16, Vectors: 31, Masks: 6}
+)
+
+const (
+	scratch     = 15
+	scratchMask = 7
+
+	// Round to nearest, no exceptions, and denormals read and written as zero.
+	floatMode = 0x9fc0
+)
+
+func stateField(offset uintptr) operand { return at(rbx, int32(offset)) }
+
+var (
+	stateResume      = stateField(unsafe.Offsetof(abi.State{}.Resume))
+	stateFuel        = stateField(unsafe.Offsetof(abi.State{}.Fuel))
+	stateFuelAtStart = stateField(unsafe.Offsetof(abi.State{}.FuelAtStart))
+	stateLane        = stateField(unsafe.Offsetof(abi.State{}.Lane))
+	stateEnd         = stateField(unsafe.Offsetof(abi.State{}.End))
+	stateRepeat      = stateField(unsafe.Offsetof(abi.State{}.Repeat))
+	stateTheirMode   = stateField(unsafe.Offsetof(abi.State{}.FloatModes))
+	stateOurMode     = stateField(unsafe.Offsetof(abi.State{}.FloatModes) + 4)
+)
+
+type emitter struct {
+	assembler
+	ISA
+	abi.Routine
+	program *ir.Program
+	listing *regalloc.Listing
+	varying []bool
+	wide    bool  // AVX-512
+	vector  int32 // bytes
+
+	entries   map[abi.Entry]operand
+	leaves    []operand
+	variables []int32
+	slots     int32 // offsets in the arena
+	staging   int32
+	links     int32
+	functions []int32 // labels
+	suspend   int32
+}
+
+// Generate compiles a program whose Canons have been placed.
+func Generate(p *ir.Program, isa ISA) *abi.Routine {
+	e := &emitter{
+		ISA: isa, program: p, varying: spmd.Varying(p), wide: isa.Masks > 0, vector: int32(4 * isa.Lanes),
+		entries: map[abi.Entry]operand{}, variables: make([]int32, len(p.Vars)),
+	}
+	e.listing = regalloc.Allocate(p, regalloc.Target{Vectors: isa.Vectors, Masks: isa.Masks, Temps: e.temps})
+	e.leaves = make([]operand, len(e.listing.Leaves))
+	e.code, e.labels = make([]byte, 0, 8*len(e.listing.Code)+1024), make([]int32, e.listing.Labels)
+	for range p.Funcs {
+		e.functions = append(e.functions, e.newLabel())
+	}
+
+	e.Size = abi.Alignment
+	e.slots = e.reserve(e.listing.Slots)
+	e.staging = e.reserve(2)
+	e.links = e.reserve((8*len(p.Funcs) + int(e.vector) - 1) / int(e.vector))
+	e.coroutine(e.reserve(isa.Vectors + isa.Masks))
+	for i := range e.listing.Code {
+		e.instruction(&e.listing.Code[i])
+	}
+	e.Code, e.Start, e.Routine.Lanes = e.link(), int(e.labels[e.functions[p.Main().Index]]), isa.Lanes*p.Halves
+	routine := e.Routine
+	return &routine
+}
+
+// reserve sets aside room for some vectors in the arena, and returns its offset.
+func (e *emitter) reserve(vectors int) int32 {
+	offset := e.Size
+	e.Size += vectors * int(e.vector)
+	return int32(offset)
+}
+
+// coroutine emits the way in, and the way out: to suspend, with rax the Repeat and rcx where to resume.
+func (e *emitter) coroutine(saved int32) {
+	eachRegister := func(vector, mask opcode) {
+		for i := range e.Vectors {
+			e.op(vector, vectorRegister(int32(i)), 0, at(rbx, saved+int32(i)*e.vector))
+		}
+		for i := range e.Masks {
+			e.vex(mask, 0, byte(i+1), 0, at(rbx, saved+int32(e.Vectors+i)*e.vector))
+		}
+	}
+	const loadMode, storeMode = 2, 3
+	e.vex(vmxcsr, 0, storeMode, 0, stateTheirMode)
+	e.loadEAX(floatMode)
+	e.scalar(movStore, rax, stateOurMode)
+	e.vex(vmxcsr, 0, loadMode, 0, stateOurMode)
+	eachRegister(vmovups, kmovw)
+	e.quad(movLoad, rsi, stateFuel)
+	e.quad(movLoad, rdi, stateLane)
+	e.scalar(indirect, jumpTo, stateResume)
+
+	e.suspend = e.newLabel()
+	e.mark(e.suspend)
+	e.scalar(movStore, rax, stateRepeat)
+	e.quad(movStore, rcx, stateResume)
+	e.quad(movStore, rsi, stateFuel)
+	e.quad(movStore, rdi, stateLane)
+	eachRegister(vmovupsStore, kmovwStore)
+	e.vex(vmxcsr, 0, loadMode, 0, stateTheirMode)
+	e.bytes(0xc5, 0xf8, 0x77, 0xc3) // vzeroupper; ret
+}
+
+func (e *emitter) loadEAX(n int32) {
+	e.bytes(0xb8)
+	e.int32(n)
+}
+
+func (e *emitter) adjust(operation, r byte, by int32) {
+	e.quad(withImmediate, operation, reg(r))
+	e.int32(by)
+}
+
+// chargeAndJump spends fuel, then goes to the label: at once, or if none is left, on being resumed.
+func (e *emitter) chargeAndJump(steps, label, repeat int32) {
+	e.adjust(subtract, rsi, steps)
+	e.jump(notSign, label)
+	e.suspendAt(label, repeat)
+}
+
+func (e *emitter) suspendAt(label, repeat int32) {
+	e.loadEAX(repeat)
+	e.addressOf(rcx, label)
+	e.jump(always, e.suspend)
+}
+
+func (e *emitter) instruction(in *regalloc.Instr) {
+	isMain := int(in.N) == e.program.Main().Index
+	switch in.Action {
+	case regalloc.Compute:
+		e.compute(in)
+	case regalloc.Move:
+		e.move(in.Dst, in.Src[0])
+	case regalloc.Label:
+		e.mark(in.N)
+	case regalloc.Jump:
+		if in.Value == nil {
+			e.jump(always, in.N)
+			return
+		}
+		e.Repeats = append(e.Repeats, in.Value)
+		e.chargeAndJump(int32(in.Value.Aux), in.N, int32(len(e.Repeats)))
+	case regalloc.JumpIfAny:
+		e.testAndJump(notZero, in)
+	case regalloc.JumpIfNone:
+		e.testAndJump(zero, in)
+	case regalloc.Call:
+		// There is no recursion, so each function needs just one place for its way back.
+		back := e.newLabel()
+		e.adjust(subtract, rsi, int32(in.Value.Aux))
+		e.addressOf(rax, back)
+		e.quad(movStore, rax, at(rbx, e.links+8*in.N))
+		e.jump(always, e.functions[in.N])
+		e.mark(back)
+	case regalloc.Enter:
+		if e.mark(e.functions[in.N]); isMain {
+			e.quad(movStore, rsi, stateFuelAtStart)
+		}
+	case regalloc.Return:
+		if isMain {
+			e.nextPacket(e.functions[in.N])
+		} else {
+			e.scalar(indirect, jumpTo, at(rbx, e.links+8*in.N))
+		}
+	}
+}
+
+func (e *emitter) nextPacket(start int32) {
+	more := e.newLabel()
+	e.adjust(add, rdi, e.vector*int32(e.program.Halves))
+	e.quad(compare, rdi, stateEnd)
+	e.jump(below, more)
+	e.suspendAt(start, 0)
+	e.mark(more)
+	e.chargeAndJump(int32(1+len(e.listing.Code)/128), start, 0)
+}
+
+func (e *emitter) testAndJump(condition byte, in *regalloc.Instr) {
+	mask := e.operand(in.Src[0])
+	if e.wide {
+		e.vex(kortestw, 0, mask.reg, 0, mask)
+	} else {
+		e.vex(vtestps, 1, mask.reg, 0, mask)
+	}
+	e.jump(condition, in.N)
+}

@@ -1,0 +1,70 @@
+package render
+
+import (
+	"math"
+
+	"github.com/welkin-gfx/welkin/internal/lang/lower"
+	"github.com/welkin-gfx/welkin/internal/lang/types"
+)
+
+// A Frame is a picture's size and its moment.
+type Frame struct {
+	Width, Height int
+	Index         int
+	Time          float64 // seconds
+	Rate          float64 // frames a second
+	// Mouse is as Shadertoy has it: the pointer, then where its button went down.
+	Mouse [4]float64
+}
+
+// AtIndex returns the frame with that number.
+func (f Frame) AtIndex(index int) Frame {
+	f.Index, f.Time = index, float64(index)/f.Rate
+	return f
+}
+
+// AtTime returns the frame at that many seconds.
+func (f Frame) AtTime(seconds float64) Frame {
+	f.Index, f.Time = int(math.Round(seconds*f.Rate)), seconds
+	return f
+}
+
+// uniform returns what the hosts give the uniform of that name, or nil.
+func (f Frame) uniform(name string) []float64 {
+	switch name {
+	case "iResolution", "u_resolution":
+		return []float64{float64(f.Width), float64(f.Height), 1}
+	case "iTime", "iGlobalTime", "u_time":
+		return []float64{f.Time}
+	case "iFrame", "u_frame":
+		return []float64{float64(f.Index)}
+	case "iTimeDelta", "u_delta":
+		return []float64{1 / f.Rate}
+	case "iFrameRate":
+		return []float64{f.Rate}
+	case "iSampleRate":
+		return []float64{44100}
+	case "iMouse", "u_mouse":
+		return f.Mouse[:]
+	case "iDate", "u_date":
+		return []float64{2020, 0, 1, f.Time}
+	}
+	return nil
+}
+
+// uniformWords fills a program's uniform buffer. A shader may declare a host's uniform with fewer
+// components, or of another kind.
+func (f Frame) uniformWords(program *lower.Result) []uint32 {
+	words := make([]uint32, program.UniformWords)
+	for _, u := range program.Uniforms {
+		own := words[u.Offset:][:u.Var.Type.Size]
+		copy(own, u.Default)
+		numbers := f.uniform(u.Var.Name)
+		for i, x := range numbers[:min(len(numbers), len(own))] {
+			if own[i] = uint32(int64(x)); u.Var.Type.Kind == types.KindFloat {
+				own[i] = math.Float32bits(float32(x))
+			}
+		}
+	}
+	return words
+}

@@ -1,0 +1,130 @@
+package render
+
+import (
+	"context"
+	"encoding/binary"
+	"math"
+	"sync"
+	"sync/atomic"
+
+	"github.com/welkin-gfx/welkin/internal/engine"
+	"github.com/welkin-gfx/welkin/internal/imageio"
+)
+
+// A tile is one batch.
+const (
+	tileSide  = 16
+	tileQuads = engine.BatchLanes / engine.QuadLanes
+)
+
+type point struct{ x, y int }
+
+// zOrder lists a tile's quads along the Z curve, so that a packet of any width is a compact block,
+// whose pixels tend to branch alike.
+var zOrder = func() (quads [tileQuads]point) {
+	for i := range quads {
+		quads[i] = point{(i&1 | i>>1&2 | i>>2&4) * 2, (i>>1&1 | i>>2&2 | i>>3&4) * 2}
+	}
+	return quads
+}()
+
+type worker struct {
+	engine.Worker
+	batch engine.Batch
+	quads []point // in the batch, from the picture's bottom left
+}
+
+// draw fills a picture with the rows of a frame from bottom up, which is even. Of several errors it
+// returns that of the first tile, whatever the threads' timing.
+func (p *pass) draw(ctx context.Context, frame Frame, into imageio.Picture, bottom int) error {
+	size := []uint32{math.Float32bits(float32(frame.Width)), math.Float32bits(float32(frame.Height))}
+	buffers := p.kernel.Buffers(frame.uniformWords(p.program), size)
+	across := (into.Width + tileSide - 1) / tileSide
+	tiles := across * ((into.Height + tileSide - 1) / tileSide)
+	threads := min(p.threads, tiles)
+	for len(p.workers) < threads {
+		p.workers = append(p.workers, &worker{Worker: p.kernel.NewWorker()})
+	}
+
+	var next atomic.Int64
+	var group sync.WaitGroup
+	failures := make([]struct {
+		tile int
+		err  error
+	}, threads)
+	work := func(thread int) {
+		w, failure := p.workers[thread], &failures[thread]
+		w.Bind(buffers)
+		for tile := int(next.Add(1) - 1); tile < tiles; tile = int(next.Add(1) - 1) {
+			w.fill(point{tile % across * tileSide, tile / across * tileSide}, into, bottom)
+			err := ctx.Err()
+			if err == nil {
+				err = engine.Run(ctx, p.kernel, w, &w.batch, len(w.quads)*engine.QuadLanes)
+			}
+			if err != nil {
+				failure.tile, failure.err = tile, err
+				next.Store(int64(tiles))
+				return
+			}
+			w.store(into)
+		}
+	}
+	for thread := 1; thread < threads; thread++ {
+		group.Go(func() { work(thread) })
+	}
+	work(0)
+	group.Wait()
+
+	first := failures[0]
+	for _, failure := range failures[1:] {
+		if failure.err != nil && (first.err == nil || failure.tile < first.tile) {
+			first = failure
+		}
+	}
+	return p.explain(first.err)
+}
+
+// fill gives the batch the quads of a tile that touch the picture.
+func (w *worker) fill(tile point, into imageio.Picture, bottom int) {
+	w.quads = w.quads[:0]
+	for _, offset := range &zOrder {
+		quad := point{tile.x + offset.x, tile.y + offset.y}
+		if quad.x >= into.Width || quad.y >= into.Height {
+			continue
+		}
+		lane := len(w.quads) * engine.QuadLanes
+		x, y := float32(quad.x), float32(quad.y+bottom)
+		left, right := math.Float32bits(x+0.5), math.Float32bits(x+1.5)
+		low, high := math.Float32bits(y+0.5), math.Float32bits(y+1.5)
+		*(*[4]uint32)(w.batch.In[xPlane][lane:]) = [4]uint32{left, right, left, right}
+		*(*[4]uint32)(w.batch.In[yPlane][lane:]) = [4]uint32{low, low, high, high}
+		w.quads = append(w.quads, quad)
+	}
+}
+
+// store copies the batch's pixels into the picture, whose top row is first.
+func (w *worker) store(into imageio.Picture) {
+	out := &w.batch.Out
+	for i, quad := range w.quads {
+		first, corner := i*engine.QuadLanes, 4*((into.Height-1-quad.y)*into.Width+quad.x)
+		if into.Bytes != nil && quad.x+1 < into.Width && quad.y+1 < into.Height {
+			words := (*[4]uint32)(out[0][first:])
+			binary.LittleEndian.PutUint64(into.Bytes[corner:], uint64(words[0])|uint64(words[1])<<32)
+			binary.LittleEndian.PutUint64(into.Bytes[corner-4*into.Width:], uint64(words[2])|uint64(words[3])<<32)
+			continue
+		}
+		for dy := range min(2, into.Height-quad.y) {
+			for dx := range min(2, into.Width-quad.x) {
+				lane, at := first+2*dy+dx, corner+4*(dx-dy*into.Width)
+				if into.Bytes != nil {
+					binary.LittleEndian.PutUint32(into.Bytes[at:], out[0][lane])
+					continue
+				}
+				*(*[4]float32)(into.Floats[at:]) = [4]float32{
+					math.Float32frombits(out[0][lane]), math.Float32frombits(out[1][lane]),
+					math.Float32frombits(out[2][lane]), math.Float32frombits(out[3][lane]),
+				}
+			}
+		}
+	}
+}
