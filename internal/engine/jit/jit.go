@@ -3,7 +3,6 @@ package jit
 
 import (
 	"fmt"
-	"os"
 	"runtime"
 
 	"golang.org/x/sys/cpu"
@@ -29,6 +28,9 @@ var (
 	AVX512 = Engine{name: "avx512", isa: x86.AVX512, available: canEnter && cpu.X86.HasAVX512F}
 )
 
+// A program larger than this waits on instruction fetch, not on its own results, so a pair gains nothing.
+const maxPaired = 50000
+
 func (e Engine) Name() string { return e.name }
 
 // Available reports whether this machine can run the engine's code.
@@ -36,10 +38,7 @@ func (e Engine) Available() bool { return e.available }
 
 func (e Engine) Load(p *ir.Program) (engine.Code, error) {
 	spmd.PlaceCanons(p)
-	if h := os.Getenv("HALVES"); h != "" {
-		e.Halves = int(h[0] - '0')
-	}
-	if e.Halves == 2 {
+	if e.Halves == 2 || e.Halves == 0 && p.NumValues <= maxPaired {
 		spmd.Pair(p)
 	}
 	routine := x86.Generate(p, e.isa)
