@@ -23,7 +23,7 @@ type OverBudget struct {
 }
 
 func (e *OverBudget) Error() string {
-	return fmt.Sprintf("this loop does not end: it passed the limit of %d steps for one pixel", Budget)
+	return fmt.Sprintf("this loop seems endless: it passed the limit of %d steps for one pixel", Budget)
 }
 
 // meter prices each pass of a loop, and each call.

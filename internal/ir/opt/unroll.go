@@ -16,7 +16,7 @@ const (
 // affordsUnrolling weighs a loop's copies by what would be left of them once its counters are constants.
 func (r *rebuilder) affordsUnrolling(loop *ir.Value, trips int) bool {
 	copies := trips - 1
-	if copies > unrollBudget {
+	if copies > unrollBudget || copies*len(loop.Body.Code) > r.growth {
 		return false
 	}
 	folds := map[*ir.Value]bool{}
@@ -57,10 +57,10 @@ func (r *rebuilder) affordsUnrolling(loop *ir.Value, trips int) bool {
 	if len(loop.Breaks) > 1 || nested {
 		budget = earlyExitBudget
 	}
-	if copies > 1 && (copies*size > budget || copies*all > r.growth) {
+	if copies > 1 && copies*size > budget || copies*all > r.growth {
 		return false
 	}
-	r.growth -= max(copies-1, 0) * all
+	r.growth -= copies * all
 	return true
 }
 

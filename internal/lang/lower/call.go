@@ -14,6 +14,7 @@ import (
 type instance struct {
 	code     *ir.Func
 	expanded int // instructions, with its calls expanded
+	loops    int // the deepest nest of them
 }
 
 type instanceKey struct {
@@ -39,6 +40,7 @@ func (l *lowerer) call(e *tree.Call) []value {
 	if l.callees += callee.expanded; l.callees > maxExpanded {
 		refuse(e.At, "calls multiply too fast here: with each one inlined, a pixel would need more than %d instructions", maxExpanded)
 	}
+	l.nest(callee.loops, e.At)
 	results := l.Call(callee.code, inputs).Results
 	if l.exit != nil && !l.helpers && l.effectsOfCall(e.Func)&discards != 0 {
 		l.breakIfDiscarded(l.exit)
@@ -155,7 +157,7 @@ func (l *lowerer) function(f *tree.Func, args []argument) *instance {
 	})
 	own := 0
 	code.Root.Body.Walk(func(value) { own++ })
-	return &instance{code, own + l.callees}
+	return &instance{code, own + l.callees, l.deepest}
 }
 
 func (l *lowerer) parameter(param *tree.Var, arg argument, passed []value) {

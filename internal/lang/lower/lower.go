@@ -17,6 +17,7 @@ import (
 const (
 	maxValues       = 1 << 21 // instructions as written
 	maxExpanded     = 1 << 28 // instructions with every call expanded
+	maxLoopDepth    = 256     // through calls too
 	maxStorage      = 1 << 19 // words of variables, for each pixel
 	maxUniformWords = 1 << 20
 )
@@ -67,11 +68,12 @@ func newUnit() *unit {
 type lowerer struct {
 	mathlib.Builder
 	*unit
-	source  *tree.Func
-	locals  map[*tree.Var]*storage
-	offsets map[*tree.Var]int // of parameters that share their argument's storage
-	at      diag.Span         // the current statement
-	callees int               // instructions in the functions called so far, expanded
+	source         *tree.Func
+	locals         map[*tree.Var]*storage
+	offsets        map[*tree.Var]int // of parameters that share their argument's storage
+	at             diag.Span         // the current statement
+	loops, deepest int               // how many loops are open here, and the most so far, through calls too
+	callees        int               // instructions in the functions called so far, expanded
 
 	result                ir.Slot
 	exit, leave, nextPass *ir.Label // where return, break and continue go

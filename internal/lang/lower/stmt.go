@@ -2,6 +2,7 @@ package lower
 
 import (
 	"github.com/welkin-gfx/welkin/internal/ir"
+	"github.com/welkin-gfx/welkin/internal/lang/diag"
 	"github.com/welkin-gfx/welkin/internal/lang/tree"
 )
 
@@ -68,6 +69,8 @@ func (l *lowerer) breakIfDiscarded(exit *ir.Label) {
 func (l *lowerer) loop(s *tree.Loop) {
 	l.stmts(s.Init)
 	leave, nextPass := l.leave, l.nextPass
+	l.loops++
+	l.nest(0, s.At)
 	l.Loop(&ir.Site{At: s.At}, nil, func(exit *ir.Label) {
 		test := func() {
 			if s.CondVar != nil {
@@ -98,7 +101,14 @@ func (l *lowerer) loop(s *tree.Loop) {
 			test()
 		}
 	})
-	l.leave, l.nextPass = leave, nextPass
+	l.leave, l.nextPass, l.loops = leave, nextPass, l.loops-1
+}
+
+// nest records that this many more loops may be open within the present ones.
+func (l *lowerer) nest(more int, at diag.Span) {
+	if l.deepest = max(l.deepest, l.loops+more); l.deepest > maxLoopDepth {
+		refuse(at, "loops are nested too deeply: the limit is %d", maxLoopDepth)
+	}
 }
 
 // switchOn tests each case in turn. A case is entered by its own labels, or by falling in from above.
