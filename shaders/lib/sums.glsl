@@ -45,17 +45,19 @@ mat4 wk_octaveStep(vec4 period, WkOctaves octaves) {
     return octaves.lacunarity * (mat4(c) + s * mat4(0, 2, 2, 1, -2, 0, 1, -2, -2, -1, 0, 2, -1, 2, -2, 0));
 }
 
-// The weighted mean of `term` over the octaves, as wk_mean, then `result`.
+// The weighted mean of `term` over the octaves, as wk_mean, then `result`. With no period, the
+// loop leaves it untouched, so that the compiler can drop all the work of tiling.
 #define WK_DEFINE_SUM_(name, T, term, result) \
     float name(T p, int seed, T period, WkOctaves octaves) { \
         vec2 wk_start = vec2(p.x, period.x); \
+        bool wk_tiled = period != T(0.0); \
         float wk_sum = 0.0, wk_weight = 1.0, wk_total = 0.0; \
         for (int wk_octave = 0; wk_octave < octaves.count; wk_octave++) { \
             wk_sum += wk_weight * (term); \
             wk_total += wk_weight; \
             wk_weight *= octaves.gain; \
             p = wk_octaveStep(period, octaves) * p + T(octaves.shift); \
-            period *= octaves.lacunarity; \
+            if (wk_tiled) period *= octaves.lacunarity; \
             seed += 10007; \
         } \
         float wk_mean = wk_sum * (1.0 / wk_total); \
@@ -81,6 +83,7 @@ mat4 wk_octaveStep(vec4 period, WkOctaves octaves) {
 // Range: [-1, 1]. Cost: noise + 16, an octave.
 #define WK_DEFINE_FBM_GRAD(name, T, noise) \
     float name(T p, int seed, T period, WkOctaves octaves, out T wk_gradient) { \
+        bool wk_tiled = period != T(0.0); \
         float wk_sum = 0.0, wk_weight = 1.0, wk_total = 0.0; \
         T gradient, wk_turned = T(0.0); \
         for (int wk_octave = 0; wk_octave < octaves.count; wk_octave++) { \
@@ -90,7 +93,7 @@ mat4 wk_octaveStep(vec4 period, WkOctaves octaves) {
             wk_total += wk_weight; \
             wk_weight *= octaves.gain; \
             p = wk_octaveStep(period, octaves) * p + T(octaves.shift); \
-            period *= octaves.lacunarity; \
+            if (wk_tiled) period *= octaves.lacunarity; \
             seed += 10007; \
         } \
         for (int wk_octave = 0; wk_octave < octaves.count; wk_octave++) wk_turned *= wk_octaveStep(period, octaves); \

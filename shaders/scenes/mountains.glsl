@@ -6,7 +6,7 @@
 #include <welkin/ray.glsl>
 #include <welkin/colour.glsl>
 
-const float sunHeight = 5.5; // [1, 80] The sun's height above the horizon, in degrees.
+const float sunHeight = 6.0; // [1, 80] The sun's height above the horizon, in degrees.
 const float sunBearing = -108.0; // [-180, 180] How far the sun is to the right of the valley's general line, in degrees.
 const float relief = 2.8; // [1, 3.5] The height of the tallest peaks, in kilometres.
 const float snowLine = 0.7; // [0, 3.5] The height above which snow lies, in kilometres.
@@ -18,7 +18,7 @@ const int seed = 0; // [0, 9999] Picks other mountains.
 const float LENS = 1.45, EYE_HEIGHT = 0.14, FAR = 45.0;
 const vec2 SUNWARD = vec2(sin(radians(sunBearing)), cos(radians(sunBearing)));
 const vec3 TO_SUN = vec3(SUNWARD * cos(radians(sunHeight)), sin(radians(sunHeight))).xzy;
-const int STEPS = 320, SHADOW_STEPS = 110, MARCH_OCTAVES = 8, SHADE_OCTAVES = 12;
+const int STEPS = 320, SHADOW_STEPS = 140, MARCH_OCTAVES = 8, SHADE_OCTAVES = 12;
 const vec3 ROCK = vec3(0.17, 0.155, 0.14), FOREST = vec3(0.028, 0.05, 0.018), MEADOW = vec3(0.12, 0.11, 0.035);
 const vec3 SNOW = vec3(0.85, 0.87, 0.9), LAKE = vec3(0.01, 0.07, 0.08);
 
@@ -70,9 +70,10 @@ float shadow(vec3 p, float blur) {
     for (int i = 0; i < SHADOW_STEPS && clear > -1.0; i++) {
         vec3 q = p + t * TO_SUN;
         if (q.y > relief) break;
-        float gap = q.y - ground(q.xz, 7, blur) + 0.006;
+        // Far ground is smoothed to suit the longer steps, which would otherwise leave stripes.
+        float gap = q.y - ground(q.xz, 7, blur + 0.03 * t) + 0.006;
         clear = min(clear, 28.0 * gap / t);
-        t += clamp(0.5 * gap, 0.01 + 0.025 * t, 0.6);
+        t += clamp(0.5 * gap, 0.008 + 0.018 * t, 0.6);
     }
     return smoothstep(-1.0, 1.0, clear);
 }
@@ -96,7 +97,7 @@ vec3 surface(vec3 p, float blur) {
     float lit = wkDiffuse(normal, TO_SUN);
     if (lit > 0.0) lit *= shadow(vec3(p.x, ground(p.xz, 7, blur), p.z), blur);
     // Shadows are filled by the sky, and by sunlight off the slopes opposite.
-    vec3 fill = skylight * (0.5 + 2.2 * normal.y * normal.y) + 0.22 * sun * wkDiffuse(normal, normalize(vec3(-SUNWARD.x, 0.1, -SUNWARD.y)));
+    vec3 fill = skylight * (0.5 + 3.0 * normal.y * normal.y) + 0.4 * sun * wkDiffuse(normal, normalize(vec3(-SUNWARD.x, 0.1, -SUNWARD.y)));
     return colour * (1.6 * sun * lit + (0.4 + 0.6 * hollow) * fill);
 }
 

@@ -16,7 +16,7 @@ const int seed = 0; // [0, 9999] Picks another sky, figure and angle.
 const vec4 ORB = vec4(0, 0, 0, 1);
 const vec3 LAMP = vec3(3.5, 5.0, -3.0), UP = vec3(0, 1, 0);
 const float LENS = 1.1, FAR = 40.0;
-const int CORE_STEPS = 36, SHAFT_STEPS = 16;
+const int CORE_STEPS = 52, SHAFT_STEPS = 16;
 
 float time;
 vec3 glow;
@@ -36,9 +36,9 @@ vec3 core(vec3 eye, vec3 direction, vec2 hits) {
     vec3 light = vec3(0.0);
     for (int i = 0; i < CORE_STEPS && t < hits.y; i++) {
         vec3 p = eye + t * direction;
-        float density = wkInversionFractal(spin * p, 7, fold), inward = max(1.0 - dot(p, p), 0.0);
-        float stride = wkDensityStep(3.0 * density - 1.0, 0.035, 0.065);
-        light += (100.0 * glow + 70.0 * density * density) * (density * density * inward * inward * stride * exp(1.2 * (hits.x - t)));
+        float density = wkInversionFractal(spin * p, 6, fold), inward = max(1.0 - dot(p, p), 0.0);
+        float stride = wkDensityStep(1.5 * density - 1.0, 0.03, 0.046);
+        light += (90.0 * glow + 60.0 * density * density) * (density * density * inward * inward * stride * exp(1.2 * (hits.x - t)));
         t += stride;
     }
     return light;

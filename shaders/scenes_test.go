@@ -1,0 +1,148 @@
+package shaders_test
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"image"
+	"image/png"
+	"math"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/welkin-gfx/welkin/shaders"
+)
+
+var update = flag.Bool("update", false, "redraw the golden pictures")
+
+func eachScene(t *testing.T, test func(t *testing.T, name, source string)) {
+	for _, file := range files(t, shaders.Scenes) {
+		name := strings.TrimSuffix(file, ".glsl")
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, name, read(t, shaders.Scenes, file))
+		})
+	}
+}
+
+func TestGoldenPictures(t *testing.T) {
+	eachScene(t, func(t *testing.T, name, source string) {
+		const width, height = 96, 54
+		got := image.NewRGBA(image.Rect(0, 0, width, height))
+		for i, pixel := range draw(t, source, width, height, 2.5) {
+			for c, value := range pixel {
+				got.Pix[got.PixOffset(i%width, height-1-i/width)+c] = byte(math.Round(255 * min(max(value, 0), 1)))
+			}
+		}
+		path := "testdata/" + name + ".png"
+		if *update {
+			var file bytes.Buffer
+			if err := png.Encode(&file, got); err != nil {
+				t.Fatal(err)
+			}
+			if err := os.WriteFile(path, file.Bytes(), 0o666); err != nil {
+				t.Fatal(err)
+			}
+		}
+		want, err := png.Decode(strings.NewReader(read(t, os.DirFS("."), path)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i := range width * height {
+			if x, y := i%width, i/width; got.At(x, y) != want.At(x, y) {
+				t.Fatalf("pixel %d,%d is %v, want %v; if that is meant, run with -update and look at %s", x, y, got.At(x, y), want.At(x, y), path)
+			}
+		}
+	})
+}
+
+var parameter = regexp.MustCompile(`(?m)^const (\w+) (\w+) = (.*); // \[(?:colour|(\S+), (\S+))\] [A-Z].*\.$`)
+
+func TestParametersAreDescribed(t *testing.T) {
+	gallery := read(t, os.DirFS("../docs"), "gallery.md")
+	eachScene(t, func(t *testing.T, name, source string) {
+		if !regexp.MustCompile(`^// [A-Z].*\.\n`).MatchString(source) {
+			t.Error("the first line is not a description")
+		}
+		parameters := parameter.FindAllStringSubmatch(source, -1)
+		if len(parameters) != strings.Count(source, "// [") || !strings.Contains(source, "\nconst int seed = ") {
+			t.Error("a parameter's comment is malformed, or there is no seed")
+		}
+		for _, p := range parameters {
+			if !strings.Contains(gallery, "`"+p[2]+"`") {
+				t.Errorf("the gallery does not name %s", p[2])
+			}
+			if p[1] != "vec3" {
+				within(t, p[2], number(t, p[3]), number(t, p[4]), number(t, p[5]))
+			}
+		}
+	})
+}
+
+func number(t *testing.T, text string) float64 {
+	t.Helper()
+	x, err := strconv.ParseFloat(text, 64)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return x
+}
+
+// An hour in, on a tall picture, with parameters at the ends of their ranges, there is still a
+// picture: no NaN, and not one flat colour.
+func TestScenesAtTheirLimits(t *testing.T) {
+	eachScene(t, func(t *testing.T, _, source string) {
+		for end := range 2 {
+			extreme := parameter.ReplaceAllStringFunc(source, func(line string) string {
+				p := parameter.FindStringSubmatch(line)
+				if p[1] == "vec3" {
+					return line
+				}
+				return fmt.Sprintf("const %s %s = %[1]s(%[3]s);", p[1], p[2], p[4+end])
+			})
+			s := summarise(draw(t, extreme, 20, 32, 3600), 1)
+			within(t, "the mean of green", s.mean, 0.02, 0.98)
+			within(t, "its deviation", s.deviation, 0.01, 0.5)
+		}
+	})
+}
+
+func TestSeascapeShinesFromEveryDirection(t *testing.T) {
+	source := strings.Replace(read(t, shaders.Scenes, "seascape.glsl"), "void mainImage", "void unused", 1) + `
+		void mainImage(out vec4 colour, vec2 at) {
+			vec2 angle = (at - 0.5) * WK_PI / 16.0;
+			vec3 direction = vec3(sin(angle.x) * sin(angle.y), -cos(angle.y), cos(angle.x) * sin(angle.y));
+			mainCubemap(colour, at, vec3(0), at.x < 32.0 ? direction : TO_SUN);
+		}`
+	s := summarise(draw(t, source, 33, 17, 0), 0)
+	within(t, "the least red", s.low, 1e-5, 0.1)
+	within(t, "the sun's red", s.high, 1, 100)
+}
+
+func TestLibraryIsDocumented(t *testing.T) {
+	manual := read(t, os.DirFS("../docs"), "library.md")
+	public := regexp.MustCompile(`\b(?:[wW]k[A-Z]\w*|WK_\w*[A-Z])\b`)
+	var library string
+	for _, file := range files(t, shaders.Library) {
+		source := read(t, shaders.Library, file)
+		library += source
+		// Each file stands alone, and may be included twice.
+		draw(t, strings.Repeat("#include <welkin/"+file+">\n", 2)+"void mainImage(out vec4 c, vec2 p) { c = vec4(1); }", 2, 2, 0)
+		for _, name := range public.FindAllString(source, -1) {
+			if !strings.HasSuffix(name, "_GLSL") && !regexp.MustCompile("`"+name+`\b`).MatchString(manual) {
+				t.Errorf("the manual lacks %s, from %s", name, file)
+			}
+		}
+	}
+	for _, name := range public.FindAllString(manual, -1) {
+		if !strings.Contains(library, name) {
+			t.Errorf("the library lacks %s, from the manual", name)
+		}
+	}
+	for _, example := range regexp.MustCompile("(?s)```glsl\n(.*?)```").FindAllStringSubmatch(manual, -1) {
+		within(t, "an example's contrast", summarise(draw(t, example[1], 32, 32, 0), 0).deviation, 0.03, 0.5)
+	}
+}
