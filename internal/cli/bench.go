@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-
-	"github.com/welkin-gfx/welkin/internal/render"
 )
 
 type benchResult struct {
@@ -62,16 +60,11 @@ func bench(cmd *cobra.Command, flags *drawingFlags, input string, frames int) (*
 		return nil, err
 	}
 	start := time.Now()
-	shader, err := flags.input.parse(file)
-	if err != nil {
-		return nil, err
-	}
-	renderer, err := render.New(shader, options)
+	renderer, err := flags.input.compile(file, options)
 	if err != nil {
 		return nil, err
 	}
 	result := &benchResult{Backend: options.Engine.Name(), CompileMS: milliseconds(time.Since(start))}
-	warn(renderer.Warnings)
 
 	picture := renderer.NewPicture(frame.Width, frame.Height)
 	var times []time.Duration

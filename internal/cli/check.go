@@ -18,7 +18,7 @@ func checkCommand() *cobra.Command {
 	flags.addTo(cmd)
 	cmd.RunE = job(func(_ *cobra.Command, args []string) (outcome error) {
 		for _, input := range args {
-			if err := check(&flags, input); err != nil {
+			if _, err := flags.load(input, render.Options{Engine: interp.Engine{}, Unoptimised: true}); err != nil {
 				report(err)
 				outcome = errReported
 			}
@@ -26,16 +26,4 @@ func checkCommand() *cobra.Command {
 		return outcome
 	})
 	return cmd
-}
-
-func check(flags *inputFlags, input string) error {
-	shader, err := flags.load(input)
-	if err != nil {
-		return err
-	}
-	renderer, err := render.New(shader, render.Options{Engine: interp.Engine{}, Unoptimised: true})
-	if err == nil {
-		warn(renderer.Warnings)
-	}
-	return err
 }

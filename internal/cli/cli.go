@@ -56,7 +56,7 @@ func Main() int {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(renderCommand(), checkCommand(), benchCommand())
+	root.AddCommand(renderCommand(), scenesCommand(), newCommand(), noiseCommand(), checkCommand(), benchCommand())
 	cmd, err := root.ExecuteC()
 	var failed jobError
 	switch {

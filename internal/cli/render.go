@@ -17,8 +17,9 @@ func renderCommand() *cobra.Command {
 		Short: "Draw a shader to a picture",
 		Long: `Draw a shader to a picture.
 
+INPUT is a built-in scene, a shader's file, or - for standard input.
 A PNG is opaque 8-bit RGB. An EXR holds the shader's float32 values as they are.`,
-		Example: `  welkin render shader.glsl -o shader.png
+		Example: `  welkin render sky -o sky.png --set cover=0.7
   welkin render shader.glsl -o still.exr --size 3840x2160 --time 12.5`,
 		Args: oneInput,
 	}
@@ -33,16 +34,11 @@ A PNG is opaque 8-bit RGB. An EXR holds the shader's float32 values as they are.
 		if err != nil {
 			return err
 		}
-		shader, err := flags.input.load(args[0])
-		if err != nil {
-			return err
-		}
 		options.Floats = format == imageio.EXR
-		renderer, err := render.New(shader, options)
+		renderer, err := flags.input.load(args[0], options)
 		if err != nil {
 			return err
 		}
-		warn(renderer.Warnings)
 		return writeFrame(renderer, frame, output, format, imageio.Options{})
 	})
 	return cmd

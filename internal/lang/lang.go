@@ -11,6 +11,7 @@ import (
 
 	"github.com/welkin-gfx/welkin/internal/lang/check"
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
+	"github.com/welkin-gfx/welkin/internal/lang/param"
 	"github.com/welkin-gfx/welkin/internal/lang/preprocess"
 	"github.com/welkin-gfx/welkin/internal/lang/syntax"
 	"github.com/welkin-gfx/welkin/internal/lang/tree"
@@ -54,6 +55,8 @@ type Unit struct {
 	Include func(name string, angled bool, from string) (File, error)
 	// Evaluate returns the bits of a scalar constant expression.
 	Evaluate func(tree.Expr) (uint32, bool)
+	// Settings, if set, override the shader's parameters.
+	Settings *param.Set
 	// Entries are tried in order.
 	Entries []Entry
 }
@@ -97,6 +100,9 @@ type compilation struct {
 func (c *compilation) run() {
 	c.preprocessor = preprocess.New(&c.log, c.names, c.Include)
 	c.checker = check.New(check.Config{Log: &c.log, Names: c.names, Evaluate: c.Evaluate, MacroNames: c.preprocessor.MacroNames})
+	if c.Settings != nil {
+		c.preprocessor.Override, c.checker.Global = c.Settings.Macro, c.Settings.Variable
+	}
 	c.checker.Implicit(c.parse(c.preprocessor.Synthetic("<host>", c.Host, ""), syntax.Loose))
 	for _, define := range c.Defines {
 		c.preprocessor.Define(define.Name, define.Value)

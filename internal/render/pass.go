@@ -21,7 +21,7 @@ type pass struct {
 }
 
 func compile(source host.Pass, options Options) (*pass, error) {
-	source.Unit.Evaluate = lower.NewEvaluator()
+	source.Unit.Evaluate, source.Unit.Settings = lower.NewEvaluator(), options.Settings
 	checked, err := lang.Compile(source.Unit)
 	if err != nil {
 		return nil, err

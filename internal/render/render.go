@@ -11,6 +11,7 @@ import (
 	"github.com/welkin-gfx/welkin/internal/host"
 	"github.com/welkin-gfx/welkin/internal/imageio"
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
+	"github.com/welkin-gfx/welkin/internal/lang/param"
 )
 
 // The limits on a picture.
@@ -25,6 +26,8 @@ type Options struct {
 	Threads int // 0: one for each core
 	// Floats keeps the shader's own numbers. Otherwise they are rounded to bytes, as GL does.
 	Floats bool
+	// Settings, if set, override the parameters of every pass.
+	Settings *param.Set
 	// Unoptimised skips the optimiser, which changes no bit.
 	Unoptimised bool
 }

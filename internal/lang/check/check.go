@@ -36,6 +36,8 @@ type Config struct {
 	Evaluate func(tree.Expr) (uint32, bool)
 	// MacroNames adds to the candidates for "did you mean".
 	MacroNames func() []string
+	// Global, if set, sees each global variable as it is declared, and may give it another value.
+	Global func(*tree.Var)
 }
 
 // A Checker checks one program, a layer of declarations at a time.

@@ -73,6 +73,9 @@ func (c *Checker) declare(name syntax.Token, s *symbol) bool {
 	s.level, s.at, s.hides = c.scope.level, name.At, old
 	c.bindings[name.Sym] = s
 	c.declared = append(c.declared, name.Sym)
+	if c.Global != nil && c.fn == nil && s.kind == varSymbol {
+		c.Global(s.variable)
+	}
 	return true
 }
 

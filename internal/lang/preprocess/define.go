@@ -84,6 +84,9 @@ func (p *Preprocessor) define(word syntax.Token, rest []syntax.Token, external b
 	if len(m.body) > 0 && m.body[0].Kind == syntax.LParen && m.body[0].Flags&syntax.Spaced == 0 && !p.parameters(m) {
 		return
 	}
+	if p.Override != nil && !m.function {
+		p.override(m)
+	}
 	m.Body = make([]diag.Span, len(m.body))
 	for i, t := range m.body {
 		m.Body[i] = t.At
@@ -108,6 +111,17 @@ func (p *Preprocessor) define(word syntax.Token, rest []syntax.Token, external b
 		p.pedantic(name.At, "the macro '%s' is defined again, differently", m.Name).Note(old.at, "it was defined here")
 	}
 	p.setMacro(name.Sym, m)
+}
+
+func (p *Preprocessor) override(m *macro) {
+	var old strings.Builder
+	for _, t := range m.body {
+		old.WriteString(p.names.Spell(t))
+	}
+	if body, ok := p.Override(m.Name, old.String()); ok {
+		tokens := p.Synthetic("<setting>", body, "")
+		m.body = tokens[:len(tokens)-1]
+	}
 }
 
 // parameters moves the list in parentheses from the front of a macro's body.

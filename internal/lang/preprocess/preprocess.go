@@ -39,6 +39,8 @@ type Includer func(name string, angled bool, from string) (File, error)
 type Preprocessor struct {
 	// Dialect is what the #version line asks for.
 	Dialect syntax.Dialect
+	// Override, if set, may give another body to each macro without parameters that the shader defines.
+	Override func(name, body string) (string, bool)
 
 	log     *diag.Log
 	names   *syntax.Names

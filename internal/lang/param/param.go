@@ -1,0 +1,237 @@
+// Package param overrides a shader's parameters: its global constants and variables, its uniforms, and
+// its macros. A value takes the place of the one in the source as that is declared, so it also governs
+// array sizes, loop bounds and #if.
+package param
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/welkin-gfx/welkin/internal/lang/diag"
+	"github.com/welkin-gfx/welkin/internal/lang/tree"
+	"github.com/welkin-gfx/welkin/internal/lang/types"
+)
+
+// A Set holds the values for one shader, and learns its parameters as its passes are compiled.
+type Set struct {
+	settings []*setting
+	offered  []string
+}
+
+type setting struct {
+	name, text string
+	numbers    []float64 // nil if the text is not numbers
+	colour     bool
+	taken      bool
+	err        error
+}
+
+// Add adds a setting written as name=value. The value is a number, true or false, numbers with commas
+// between them, #rrggbb or #rrggbbaa; for a macro it may also be any code. A later one replaces an earlier.
+func (s *Set) Add(assignment string) error {
+	name, text, _ := strings.Cut(assignment, "=")
+	name, text = strings.TrimSpace(name), strings.TrimSpace(text)
+	if name == "" || text == "" || strings.ContainsAny(text, "\r\n") {
+		return fmt.Errorf("%q is not of the form name=value", assignment)
+	}
+	numbers, colour := parseNumbers(text)
+	s.settings = slices.DeleteFunc(s.settings, func(old *setting) bool { return old.name == name })
+	s.settings = append(s.settings, &setting{name: name, text: text, numbers: numbers, colour: colour})
+	return nil
+}
+
+func parseNumbers(text string) (numbers []float64, colour bool) {
+	if digits, ok := strings.CutPrefix(text, "#"); ok && (len(digits) == 6 || len(digits) == 8) {
+		for ; digits != ""; digits = digits[2:] {
+			level, err := strconv.ParseUint(digits[:2], 16, 8)
+			if err != nil {
+				return nil, false
+			}
+			numbers = append(numbers, float64(level)/255)
+		}
+		return numbers, true
+	}
+	if name, list := splitConstructor(text); name != "" {
+		text = list
+	}
+	for field := range strings.SplitSeq(text, ",") {
+		field = strings.TrimSpace(field)
+		x, err := strconv.ParseFloat(field, 64)
+		if truth := slices.Index([]string{"false", "true"}, field); truth >= 0 {
+			x, err = float64(truth), nil
+		}
+		if err != nil || !(math.Abs(x) <= math.MaxFloat32) {
+			return nil, false
+		}
+		numbers = append(numbers, x)
+	}
+	return numbers, false
+}
+
+// splitConstructor takes apart text such as vec3(1, 2, 3) or float2(0, 1). For other text the name is empty.
+func splitConstructor(text string) (name, list string) {
+	name, list, _ = strings.Cut(text, "(")
+	name = strings.TrimSpace(name)
+	family := strings.TrimRight(name, "234")
+	isVector := len(name) == len(family)+1 && slices.Contains([]string{"vec", "ivec", "uvec", "bvec", "float", "half", "fixed", "int"}, family)
+	if list, closed := strings.CutSuffix(list, ")"); isVector && closed {
+		return name, list
+	}
+	return "", ""
+}
+
+func (s *Set) offer(name string) *setting {
+	s.offered = append(s.offered, name)
+	for _, setting := range s.settings {
+		if setting.name == name {
+			setting.taken = true
+			return setting
+		}
+	}
+	return nil
+}
+
+// Variable gives a global its value, if it has one here. A uniform then becomes a constant.
+func (s *Set) Variable(v *tree.Var) {
+	if v.Storage != tree.Const && v.Storage != tree.Uniform && v.Storage != tree.Global || v.Type == types.Invalid {
+		return
+	}
+	setting := s.offer(v.Name)
+	if setting == nil {
+		return
+	}
+	value, err := setting.expr(v.Type, v.At)
+	if err != nil {
+		// A declaration of the shader's own may yet hide the host's.
+		setting.err = err
+		return
+	}
+	if v.Init, setting.err = value, nil; v.Storage == tree.Uniform {
+		v.Storage = tree.Const
+	}
+}
+
+// fit returns exactly n numbers. One fills a vector, and a colour without alpha is opaque.
+func (s *setting) fit(n int) []float64 {
+	switch {
+	case len(s.numbers) == 1:
+		return slices.Repeat(s.numbers, n)
+	case s.colour && len(s.numbers) == 3 && n == 4:
+		return append(s.numbers[:3:3], 1)
+	case len(s.numbers) == n:
+		return s.numbers
+	}
+	return nil
+}
+
+func (s *setting) expr(t *types.Type, at diag.Span) (tree.Expr, error) {
+	if t.Cols == 0 {
+		return nil, fmt.Errorf("it is a %s, and only numbers, vectors and matrices can be set", t)
+	}
+	numbers := s.fit(t.Size)
+	switch {
+	case numbers == nil && t.IsScalar():
+		return nil, fmt.Errorf("a value of type %s is one number", t)
+	case numbers == nil && t.Kind == types.KindFloat && t.IsVector() && t.Rows > 2:
+		return nil, fmt.Errorf("a value of type %s is %d numbers with commas between them, or a colour such as #ff8800", t, t.Size)
+	case numbers == nil || t.IsMatrix() && len(s.numbers) == 1:
+		return nil, fmt.Errorf("a value of type %s is %d numbers with commas between them", t, t.Size)
+	}
+	construct := &tree.Construct{Typed: tree.Typed{At: at, T: t, Const: true}}
+	for _, x := range numbers {
+		bits := math.Float32bits(float32(x))
+		if t.Kind != types.KindFloat {
+			lowest, highest := wholeRange(t.Kind)
+			if x != math.Trunc(x) || x < lowest || x > highest {
+				return nil, fmt.Errorf("a value of type %s is whole, from %.0f to %.0f", t, lowest, highest)
+			}
+			bits = uint32(int64(x))
+		}
+		construct.Args = append(construct.Args, &tree.Literal{Typed: tree.Typed{At: at, T: types.Vector(t.Kind, 1), Const: true}, Bits: bits})
+	}
+	return construct, nil
+}
+
+func wholeRange(kind types.Kind) (lowest, highest float64) {
+	switch kind {
+	case types.KindBool:
+		return 0, 1
+	case types.KindUint:
+		return 0, math.MaxUint32
+	}
+	return math.MinInt32, math.MaxInt32
+}
+
+// Macro returns a macro's new body, if it has one here. A macro has no type, so numbers are written the
+// way that its old body was: 2 becomes 2.0 in place of 1.5.
+func (s *Set) Macro(name, old string) (string, bool) {
+	setting := s.offer(name)
+	if setting == nil {
+		return "", false
+	}
+	if given, _ := splitConstructor(setting.text); setting.numbers == nil || given != "" {
+		return setting.text, true
+	}
+	constructor, _ := splitConstructor(old)
+	size := len(setting.numbers)
+	switch {
+	case constructor != "":
+		size = int(constructor[len(constructor)-1] - '0')
+	case size > 1:
+		constructor = fmt.Sprint("vec", size)
+	default:
+		return scalarLike(old, setting), true
+	}
+	numbers := setting.fit(size)
+	if numbers == nil {
+		setting.err = fmt.Errorf("it is a %s, which is %d numbers", constructor, size)
+		return "", false
+	}
+	texts := make([]string, size)
+	for i, x := range numbers {
+		texts[i] = floatText(x)
+	}
+	return constructor + "(" + strings.Join(texts, ",") + ")", true
+}
+
+func scalarLike(old string, s *setting) string {
+	text, x := s.text, s.numbers[0]
+	_, err := strconv.ParseFloat(old, 64)
+	switch {
+	case old == "true" || old == "false":
+		text = strconv.FormatBool(x != 0)
+	case strings.Contains(old, ".") || err == nil && strings.ContainsAny(old, "eE"):
+		text = floatText(x)
+	case x == math.Trunc(x) && old != "":
+		if text = strconv.FormatFloat(x, 'f', 0, 64); old[0] >= '0' && old[0] <= '9' && strings.HasSuffix(strings.ToLower(old), "u") {
+			text += "u"
+		}
+	}
+	if x < 0 {
+		return "(" + text + ")"
+	}
+	return text
+}
+
+func floatText(x float64) string { return strconv.FormatFloat(x, 'e', -1, 32) }
+
+// Err reports the settings that did not apply, once every pass has been compiled.
+func (s *Set) Err() error {
+	var errs []error
+	for _, setting := range s.settings {
+		switch near := diag.Suggest(setting.name, s.offered); {
+		case setting.err != nil:
+			errs = append(errs, fmt.Errorf("cannot set %s to %q: %w", setting.name, setting.text, setting.err))
+		case setting.taken:
+		case near != "":
+			errs = append(errs, fmt.Errorf("the shader has no parameter %q; did you mean '%s'?", setting.name, near))
+		default:
+			errs = append(errs, fmt.Errorf("the shader has no global constant, macro or uniform called %q", setting.name))
+		}
+	}
+	return errors.Join(errs...)
+}
