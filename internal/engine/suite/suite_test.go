@@ -1,0 +1,187 @@
+// Package suite holds the tests that every back end must pass. A new one joins by being in
+// backends.Available.
+//
+//	go test ./internal/engine/suite                                 # what CI runs
+//	go test ./internal/engine/suite -short                          # small enough for tools/with-avx512
+//	go test ./internal/engine/suite -run Random -seed 500 -seeds 2000
+//	go test ./internal/engine/suite -run '^$' -fuzz FuzzRandomPrograms
+package suite
+
+import (
+	"flag"
+	"fmt"
+	"math"
+	"runtime/debug"
+	"testing"
+
+	"github.com/welkin-gfx/welkin/internal/engine"
+	"github.com/welkin-gfx/welkin/internal/engine/backends"
+	"github.com/welkin-gfx/welkin/internal/engine/interp"
+	"github.com/welkin-gfx/welkin/internal/engine/jit"
+	"github.com/welkin-gfx/welkin/internal/ir"
+	"github.com/welkin-gfx/welkin/internal/render"
+	"github.com/welkin-gfx/welkin/internal/shadertest"
+)
+
+var (
+	firstSeed = flag.Uint64("seed", 1, "the seed of the first random program")
+	seedCount = flag.Int("seeds", 0, "how many random programs each test draws, in place of its own number")
+	only      = flag.String("backend", "", "test this back end alone")
+)
+
+// effort chooses how much to do.
+func effort[T any](short, full T) T {
+	if testing.Short() {
+		return short
+	}
+	return full
+}
+
+// A variant is a back end at one packet width.
+type variant struct {
+	engine.Engine
+	label string
+}
+
+func variants() (all []variant) {
+	for _, e := range backends.Available() {
+		if *only != "" && e.Name() != *only {
+			continue
+		}
+		switch e := e.(type) {
+		case jit.Engine:
+			for e.Halves = range 3 {
+				all = append(all, variant{e, fmt.Sprintf("%s halves=%d", e.Name(), e.Halves)})
+			}
+		case interp.Engine:
+			for _, e.Lanes = range effort([]int{0}, []int{0, 4, 128}) {
+				all = append(all, variant{e, fmt.Sprintf("interp lanes=%d", e.Lanes)})
+			}
+		default:
+			all = append(all, variant{e, e.Name()})
+		}
+	}
+	return all
+}
+
+// A setup is one way to draw. All must give the same bits.
+type setup struct {
+	variant
+	unoptimised bool
+	threads     int
+	inspect     func(*ir.Program) // if not nil, sees what the back end is given
+}
+
+var reference = setup{variant: variant{interp.Engine{Lanes: 16}, "interp lanes=16"}, unoptimised: true, threads: 1}
+
+// setups returns each variant, optimised and not. Odd and even turns swap which has three threads.
+func setups(turn uint64) (all []setup) {
+	for i, v := range variants() {
+		threads := 1 + 2*int((turn+uint64(i))%2)
+		all = append(all, setup{variant: v, threads: threads}, setup{variant: v, unoptimised: true, threads: 4 - threads})
+	}
+	return all
+}
+
+func (s setup) String() string {
+	return fmt.Sprintf("%s optimised=%t threads=%d", s.label, !s.unoptimised, s.threads)
+}
+
+// Load makes a setup an engine that verifies its input.
+func (s setup) Load(p *ir.Program) (engine.Code, error) {
+	if err := p.Verify(); err != nil {
+		return nil, err
+	}
+	if s.inspect != nil {
+		s.inspect(p)
+	}
+	return s.Engine.Load(p)
+}
+
+func (s setup) options() render.Options {
+	return render.Options{Engine: s, Threads: s.threads, Unoptimised: s.unoptimised, Floats: true}
+}
+
+// A pixel is the bits of four floats.
+type pixel [4]uint32
+
+func (p pixel) String() string {
+	return fmt.Sprintf("%08x (%g %g %g %g)", [4]uint32(p), float(p[0]), float(p[1]), float(p[2]), float(p[3]))
+}
+
+func float(bits uint32) float32 { return math.Float32frombits(bits) }
+
+// draw returns a frame's pixels, from the bottom row up. A panic is an error, so that its cause can be shrunk.
+func (s setup) draw(t testing.TB, source string, frame render.Frame) (pixels []pixel, err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = fmt.Errorf("panic: %v\n%s", r, debug.Stack())
+		}
+	}()
+	picture, err := shadertest.Try(t, source, frame, s.options())
+	if err != nil {
+		return nil, err
+	}
+	pixels = make([]pixel, frame.Width*frame.Height)
+	for i := range pixels {
+		at := 4 * ((frame.Height-1-i/frame.Width)*frame.Width + i%frame.Width)
+		for c := range pixels[i] {
+			pixels[i][c] = math.Float32bits(picture.Floats[at+c])
+		}
+	}
+	return pixels, nil
+}
+
+// check says how a setup's picture differs from the wanted one, if it does.
+func (s setup) check(t testing.TB, source string, frame render.Frame, want []pixel) error {
+	got, err := s.draw(t, source, frame)
+	if err != nil {
+		return fmt.Errorf("%v: %w", s, err)
+	}
+	for i := range want {
+		if got[i] != want[i] {
+			return fmt.Errorf("%v: pixel (%d, %d) of %dx%d is\n\t%v, want\n\t%v",
+				s, i%frame.Width, i/frame.Width, frame.Width, frame.Height, got[i], want[i])
+		}
+	}
+	return nil
+}
+
+// drawEverywhere returns the picture that all setups agree on.
+func drawEverywhere(t testing.TB, source string, frame render.Frame) []pixel {
+	t.Helper()
+	want, err := reference.draw(t, source, frame)
+	if err != nil {
+		t.Fatalf("%v\n%s", err, source)
+	}
+	for _, s := range setups(0) {
+		if err := s.check(t, source, frame, want); err != nil {
+			t.Fatalf("%v\n%s", err, source)
+		}
+	}
+	return want
+}
+
+// eachSeed runs a parallel subtest for each seed, and waits for them.
+func eachSeed(t *testing.T, count int, test func(t *testing.T, seed uint64)) {
+	if *seedCount > 0 {
+		count = *seedCount
+	}
+	t.Run("seed", func(t *testing.T) {
+		for i := range uint64(count) {
+			t.Run(fmt.Sprint(*firstSeed+i), func(t *testing.T) {
+				t.Parallel()
+				test(t, *firstSeed+i)
+			})
+		}
+	})
+}
+
+// frameFor returns a frame of three tiles or more, whose last quads hang over its edges.
+func frameFor(seed uint64) render.Frame {
+	sizes := [][2]int{{35, 3}, {3, 37}, {33, 5}, {17, 17}}
+	size := sizes[seed/2%uint64(effort(2, len(sizes)))]
+	frame := shadertest.Size(size[0], size[1]).AtIndex(int(seed%97) + 3)
+	frame.Mouse = [4]float64{1.25, -0.75, 0, 3}
+	return frame
+}
