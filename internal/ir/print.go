@@ -12,7 +12,7 @@ import (
 //
 //	func main() -> () b0 {
 //		v0 = input 0
-//		(v3) = loop b1 (v1 = v0) {
+//		v3 = loop b1 v1 from v0 {
 //			m2 = flt v1 100.0
 //			...
 //

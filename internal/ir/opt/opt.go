@@ -13,8 +13,8 @@ const maxRounds = 4
 func Optimise(p *ir.Program) *ir.Program {
 	outlined := chooseOutlined(p)
 	for round := range maxRounds {
-		promoted, any := choosePromoted(p, outlined)
-		if round >= 2 && !any || round == 1 && !any && !hasLoop(p) {
+		promoted, some := choosePromoted(p, outlined)
+		if round >= 2 && !some || round == 1 && !some && !hasLoop(p) {
 			break
 		}
 		p = rebuild(p, outlined, promoted, round > 0)

@@ -11,7 +11,7 @@ const maxPromoted = 256
 
 // choosePromoted says which variables can leave memory: those that are only ever indexed by constants,
 // and that no real call can reach into.
-func choosePromoted(p *ir.Program, outlined []bool) (promoted []bool, any bool) {
+func choosePromoted(p *ir.Program, outlined []bool) (promoted []bool, some bool) {
 	// home is the real function that each function's code ends up in.
 	const nowhere, several = -1, -2
 	home := make([]int, len(p.Funcs))
