@@ -64,7 +64,12 @@ func writeFrame(renderer *render.Renderer, frame render.Frame, path string, form
 		if err != nil {
 			return err
 		}
-		if err := renderer.Stream(ctx, frame, encoder.WriteRows); err != nil {
+		progress := newProgress(frame.Height, "rows")
+		defer progress.close()
+		if err := renderer.Stream(ctx, frame, func(strip imageio.Picture) error {
+			progress.add(strip.Height)
+			return encoder.WriteRows(strip)
+		}); err != nil {
 			return err
 		}
 		return encoder.Close()
