@@ -34,7 +34,11 @@ func choosePromoted(p *ir.Program, outlined []bool) (promoted []bool, some bool)
 					*there = several
 				}
 			case ir.OpDeclare:
-				owner[v.Space], promoted[v.Space] = f, p.Vars[v.Space].Size <= maxPromoted
+				// Once inlined or unrolled, a variable has several declarations.
+				if owner[v.Space] == nil {
+					promoted[v.Space] = p.Vars[v.Space].Size <= maxPromoted
+				}
+				owner[v.Space] = f
 			case ir.OpLoad, ir.OpStore:
 				if o := owner[v.Space]; v.Args[0] != nil || o != f && (o == nil || here == several || home[o.Index] != here) {
 					promoted[v.Space] = false
