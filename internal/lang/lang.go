@@ -42,6 +42,12 @@ void main() {
 }`}
 )
 
+// Cg is the Dialect of a Unit in Cg or HLSL.
+const Cg = syntax.Cg
+
+// A Linker shows a host the shader that has been checked, so that it can write a main to suit.
+type Linker = check.Linker
+
 // A Unit is all that goes into one program.
 type Unit struct {
 	// Files are read in order, as one text. The first may have a #version line.
@@ -50,6 +56,10 @@ type Unit struct {
 	// macros do not reach it, and the shader's declarations hide it.
 	Host    string
 	Defines []Define
+	// Dialect is Cg, or else the #version line picks one of GLSL's.
+	Dialect syntax.Dialect
+	// Libraries are like Host, but in the Dialect. Each is a scope inside the one before.
+	Libraries []string
 	// Include finds and reads the file that #include names in the file called from. One file must
 	// always get one Name. If Include is nil, #include is an error.
 	Include func(name string, angled bool, from string) (File, error)
@@ -59,6 +69,8 @@ type Unit struct {
 	Settings *param.Set
 	// Entries are tried in order.
 	Entries []Entry
+	// Link, if set, takes the place of Entries. It returns a main in the Dialect, or logs why there is none.
+	Link func(Linker) string
 }
 
 // A Result is a checked program.
@@ -103,7 +115,13 @@ func (c *compilation) run() {
 	if c.Settings != nil {
 		c.preprocessor.Override, c.checker.Global = c.Settings.Macro, c.Settings.Variable
 	}
-	c.checker.Implicit(c.parse(c.preprocessor.Synthetic("<host>", c.Host, ""), syntax.Loose))
+	c.implicit("<host>", c.Host, "", syntax.Loose)
+	if c.Dialect == Cg {
+		c.preprocessor.UseCg()
+	}
+	for _, library := range c.Libraries {
+		c.implicit("<library>", library, "", c.Dialect)
+	}
 	for _, define := range c.Defines {
 		c.preprocessor.Define(define.Name, define.Value)
 	}
@@ -113,7 +131,9 @@ func (c *compilation) run() {
 	}
 	decls := c.parse(tokens, c.preprocessor.Dialect)
 	c.checker.Shader(decls, c.preprocessor.Dialect)
-	if !c.enter() && len(c.log.Errors) == 0 {
+	if c.Link != nil {
+		c.link()
+	} else if !c.enter() && len(c.log.Errors) == 0 {
 		c.noEntry(decls, tokens[max(len(tokens)-2, 0)].At)
 	}
 	c.program = c.checker.Finish()
@@ -125,6 +145,20 @@ func (c *compilation) parse(tokens []syntax.Token, dialect syntax.Dialect) []syn
 		c.log.Stop()
 	}
 	return decls
+}
+
+// implicit checks a layer that is not the shader's own. The only macro that reaches it is the one named.
+func (c *compilation) implicit(name, text, macro string, dialect syntax.Dialect) {
+	c.checker.Implicit(c.parse(c.preprocessor.Synthetic(name, text, macro), dialect), dialect)
+}
+
+func (c *compilation) link() {
+	if len(c.log.Errors) > 0 {
+		return
+	}
+	if main := c.Link(c.checker.Linker()); len(c.log.Errors) == 0 {
+		c.implicit("<main>", main, "", c.Dialect)
+	}
 }
 
 // enter finds the entry point, and checks its wrapper.
@@ -139,7 +173,7 @@ func (c *compilation) enter() bool {
 			macro, c.log.Blame = entry.Name, at
 		}
 		if c.entry = entry.Name; entry.Main != "" {
-			c.checker.Implicit(c.parse(c.preprocessor.Synthetic("<main>", entry.Main, macro), syntax.Loose))
+			c.implicit("<main>", entry.Main, macro, syntax.Loose)
 		}
 		return true
 	}

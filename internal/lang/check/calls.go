@@ -36,17 +36,22 @@ func (o *overload) writes(i int) bool {
 	return i > 0 && i == int(o.out)
 }
 
-func (o *overload) String() string {
+func (c *Checker) signature(o *overload) string {
 	params := make([]string, len(o.params))
 	for i, t := range o.params {
-		if params[i] = t.Name; o.writes(i) {
-			params[i] = "out " + t.Name
+		if params[i] = c.spell(t); o.writes(i) {
+			params[i] = "out " + params[i]
 		}
 	}
 	return o.name + "(" + strings.Join(params, ", ") + ")"
 }
 
 func (c *Checker) call(e *syntax.Call) tree.Expr {
+	if c.cg() {
+		if x := c.cgCall(e); x != nil {
+			return x
+		}
+	}
 	if t := c.asType(e.Callee); t != nil {
 		return c.construct(e, t, c.exprs(e.Args))
 	}
@@ -136,12 +141,16 @@ func (c *Checker) choose(e *syntax.Call, overloads []overload, args []tree.Expr)
 	}
 	for _, rival := range viable {
 		if rival != best && !beats(best, rival, args) {
-			c.errorf(e.Span(), "this call with (%s) could mean %s or %s", typeList(args), best, rival).
-				Hint("convert the arguments to say which")
+			c.ambiguous(e, args, best, rival)
 			return nil
 		}
 	}
 	return best
+}
+
+func (c *Checker) ambiguous(e *syntax.Call, args []tree.Expr, a, b *overload) {
+	c.errorf(e.Span(), "this call with (%s) could mean %s or %s", c.typeList(args), c.signature(a), c.signature(b)).
+		Hint("convert the arguments to say which")
 }
 
 func beats(a, b *overload, args []tree.Expr) bool {
@@ -156,11 +165,11 @@ func beats(a, b *overload, args []tree.Expr) bool {
 	return better
 }
 
-func typeList(args []tree.Expr) string {
+func (c *Checker) typeList(args []tree.Expr) string {
 	const shown = 12
 	var names []string
 	for _, x := range args[:min(len(args), shown)] {
-		names = append(names, x.Type().Name)
+		names = append(names, c.spell(x.Type()))
 	}
 	if len(args) > shown {
 		names = append(names, "...")
@@ -176,7 +185,7 @@ func (c *Checker) noOverload(e *syntax.Call, overloads []overload, args []tree.E
 	slices.SortStableFunc(candidates, func(a, b *overload) int { return c.remoteness(a, args) - c.remoteness(b, args) })
 	closest, at := candidates[0], e.Span()
 	if closest.user != nil && c.Log.Sources.IsSynthetic(at) {
-		c.errorf(closest.user.At, "'%s' is called with (%s), which these parameters cannot take", closest.name, typeList(args))
+		c.errorf(closest.user.At, "'%s' is called with (%s), which these parameters cannot take", closest.name, c.typeList(args))
 		return
 	}
 	var wrong int // the first argument that the closest cannot take
@@ -186,7 +195,7 @@ func (c *Checker) noOverload(e *syntax.Call, overloads []overload, args []tree.E
 	var report diag.Report
 	switch {
 	case len(candidates) > 1:
-		report = c.errorf(at, "no overload of '%s' takes (%s)", closest.name, typeList(args))
+		report = c.errorf(at, "no overload of '%s' takes (%s)", closest.name, c.typeList(args))
 	case len(args) != len(closest.params):
 		report = c.errorf(at, "'%s' takes %s, but is given %d", closest.name, diag.Count(len(closest.params), "argument"), len(args))
 	default:
@@ -199,9 +208,9 @@ func (c *Checker) noOverload(e *syntax.Call, overloads []overload, args []tree.E
 		if o.user != nil {
 			declared = c.visible(o.user.At)
 		}
-		report.Note(declared, "there is %s", o)
+		report.Note(declared, "there is %s", c.signature(o))
 	}
-	if len(args) == len(closest.params) && !closest.writes(wrong) {
+	if wrong < len(args) && len(args) == len(closest.params) && !closest.writes(wrong) {
 		c.adviseConversion(report, args[wrong], closest.params[wrong])
 	}
 }

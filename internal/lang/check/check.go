@@ -4,6 +4,9 @@
 // own names, which are made when first asked for, through the host's and the shader's, to those of
 // the wrapper that calls the shader's entry point. An expression with an error has the invalid type,
 // which silences every error that would follow from it.
+//
+// Cg shares the scopes, declarations and statements. Its conversions, operators and intrinsics, in the
+// files whose names begin with cg, are written out as the GLSL that means the same.
 package check
 
 import (
@@ -61,6 +64,8 @@ type Checker struct {
 	structs     map[*types.Type]structFacts
 	readOnly    map[*tree.Var]bool // declared const, but not constant expressions
 
+	cgState
+
 	fn              *function // being checked
 	loops, switches int
 	indices         int // the indices around the present expression
@@ -79,19 +84,32 @@ func (c *Checker) Shader(decls []syntax.Stmt, dialect syntax.Dialect) {
 }
 
 // Implicit checks declarations that a host supplies, in a scope inside all earlier ones.
-func (c *Checker) Implicit(decls []syntax.Stmt) { c.layer(decls, syntax.Loose, true) }
+func (c *Checker) Implicit(decls []syntax.Stmt, dialect syntax.Dialect) {
+	c.layer(decls, dialect, true)
+}
 
 func (c *Checker) layer(decls []syntax.Stmt, dialect syntax.Dialect, implicit bool) {
+	if dialect == syntax.Cg && !c.cg() {
+		c.startCg()
+	}
 	c.decls, c.dialect, c.implicit = decls, dialect, implicit
 	more := make([]*symbol, c.Names.Len()-len(c.bindings))
 	c.bindings, c.universe = append(c.bindings, more...), append(c.universe, more...)
 	c.open()
+	c.globals(decls)
+}
+
+func (c *Checker) globals(decls []syntax.Stmt) {
 	for _, decl := range decls {
 		switch d := decl.(type) {
 		case *syntax.FuncDecl:
 			c.function(d)
 		case *syntax.VarDecl:
 			c.variables(d, func(v *tree.Var) { c.program.Globals = append(c.program.Globals, v) })
+		case *syntax.Block:
+			c.globals(d.List)
+		case *syntax.TypeDecl:
+			c.typedef(d)
 		case *syntax.BlockDecl:
 			c.uniformBlock(d)
 		case *syntax.QualifierDecl:

@@ -26,12 +26,15 @@ func (c *Checker) construct(e syntax.Expr, t *types.Type, args []tree.Expr) tree
 	if t == types.Invalid || anyInvalid(args...) {
 		return invalid(e)
 	}
+	if c.cg() && plain(t) && len(args) == 1 && c.converts(args[0].Type(), t) {
+		return c.maker(e).cast(args[0], t)
+	}
 	sound := false
 	switch {
 	case t == types.Void || c.opaque(t):
-		c.errorf(e.Span(), "%s has no constructor", spell(t))
+		c.errorf(e.Span(), "%s has no constructor", c.spell(t))
 	case len(args) == 0:
-		c.errorf(e.Span(), "the constructor of %s needs arguments", spell(t))
+		c.errorf(e.Span(), "the constructor of %s needs arguments", c.spell(t))
 	case plain(t):
 		sound = c.fills(e.Span(), t, args)
 	default:
@@ -70,8 +73,8 @@ func (c *Checker) fills(at diag.Span, t *types.Type, args []tree.Expr) bool {
 			c.errorf(x.Span(), "%s cannot be made from %s", t, from)
 		case from.IsMatrix() && t.IsMatrix() && len(args) > 1:
 			c.errorf(x.Span(), "a matrix made from a matrix takes no other arguments")
-		case given >= t.Size:
-			c.errorf(x.Span(), "too many arguments: %s has %s, and is given (%s)", t, diag.Count(t.Size, "component"), typeList(args))
+		case given >= t.Size || c.cg() && given+from.Size > t.Size:
+			c.errorf(x.Span(), "too many arguments: %s has %s, and is given (%s)", t, diag.Count(t.Size, "component"), c.typeList(args))
 		default:
 			given += from.Size
 			continue
@@ -81,6 +84,6 @@ func (c *Checker) fills(at diag.Span, t *types.Type, args []tree.Expr) bool {
 	if first := args[0].Type(); given >= t.Size || len(args) == 1 && (first.IsScalar() || first.IsMatrix() && t.IsMatrix()) {
 		return true
 	}
-	c.errorf(at, "%s needs %d components, but (%s) has only %d", t, t.Size, typeList(args), given)
+	c.errorf(at, "%s needs %d components, but (%s) has only %d", t, t.Size, c.typeList(args), given)
 	return false
 }

@@ -15,11 +15,17 @@ func plain(t *types.Type) bool { return t.Cols > 0 }
 // converts reports whether the dialect turns one type into another without being asked: in the
 // loose one, int to uint and either to float.
 func (c *Checker) converts(from, to *types.Type) bool {
+	if c.cg() {
+		return conversionCost(from, to) != impossible
+	}
 	return !c.strict() && integral(from) && numeric(to) && from.Kind < to.Kind && to.Cols == 1 && from.Rows == to.Rows
 }
 
 // convert returns x as the type t, if the dialect converts it, and otherwise as it is.
 func (c *Checker) convert(x tree.Expr, t *types.Type) tree.Expr {
+	if c.cg() {
+		return c.maker(x).as(x, t)
+	}
 	if !c.converts(x.Type(), t) {
 		return x
 	}

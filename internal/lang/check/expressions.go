@@ -20,7 +20,7 @@ func isInvalid(x tree.Expr) bool { return x.Type() == types.Invalid }
 func anyInvalid(xs ...tree.Expr) bool { return slices.ContainsFunc(xs, isInvalid) }
 
 // typed returns what an expression has that is constant if all its operands are.
-func typed(e syntax.Expr, t *types.Type, operands ...tree.Expr) tree.Typed {
+func typed(e spanned, t *types.Type, operands ...tree.Expr) tree.Typed {
 	varies := slices.ContainsFunc(operands, func(x tree.Expr) bool { return !x.IsConst() })
 	return tree.Typed{At: e.Span(), T: t, Const: !varies}
 }
@@ -36,7 +36,7 @@ func (c *Checker) expr(expression syntax.Expr) tree.Expr {
 		return &tree.Literal{Typed: typed(e, e.Type), Bits: e.Bits}
 	case *syntax.Name:
 		if s := c.resolve(e.Sym, e.Span(), varSymbol); s != nil {
-			return ref(s.variable, e.Span())
+			return c.use(s, e)
 		}
 	case *syntax.Unary:
 		return c.unary(e)
@@ -49,6 +49,8 @@ func (c *Checker) expr(expression syntax.Expr) tree.Expr {
 		return c.choice(e)
 	case *syntax.Sequence:
 		return c.sequence(e)
+	case *syntax.Cast:
+		return c.cast(e)
 	case *syntax.Call:
 		return c.call(e)
 	case *syntax.Index:
@@ -68,6 +70,9 @@ func (c *Checker) exprs(list []syntax.Expr) []tree.Expr {
 }
 
 func (c *Checker) choice(e *syntax.Choice) tree.Expr {
+	if c.cg() {
+		return c.cgChoice(e)
+	}
 	cond, x, y := c.condition(c.expr(e.Cond)), c.expr(e.Then), c.expr(e.Else)
 	if anyInvalid(cond, x, y) {
 		return invalid(e)
@@ -100,7 +105,7 @@ func (c *Checker) index(e *syntax.Index) tree.Expr {
 		c.errorf(e.Span(), "these brackets need an index")
 		return invalid(e)
 	}
-	if name, ok := e.X.(*syntax.Name); ok && !c.strict() && c.Names.Text(name.Sym) == "gl_FragData" {
+	if name, ok := e.X.(*syntax.Name); ok && c.dialect == syntax.Loose && c.Names.Text(name.Sym) == "gl_FragData" {
 		if n, t := c.constantInteger(e.Index, "the index of gl_FragData"); n != 0 && t != types.Invalid {
 			c.errorf(e.Index.Span(), "gl_FragData has only the element 0")
 		}
@@ -108,10 +113,13 @@ func (c *Checker) index(e *syntax.Index) tree.Expr {
 	}
 	x := c.expr(e.X)
 	c.indices++
-	index := c.expr(e.Index)
+	index := c.whole(c.expr(e.Index))
 	c.indices--
 	if anyInvalid(x, index) {
 		return invalid(e)
+	}
+	if c.cg() && c.structs[x.Type()].row {
+		x = &tree.Member{Typed: typed(x, x.Type().Fields[0].Type, x), X: x}
 	}
 	t := x.Type()
 	if t.Kind != types.KindArray && !t.IsVector() && !t.IsMatrix() {
@@ -151,13 +159,15 @@ func (c *Checker) selector(e *syntax.Select) tree.Expr {
 			names = append(names, f.Name)
 		}
 		c.errorf(e.Name.At, "'%s' has no field '%s'", t, name).Suggest(name, names)
+	case t.IsMatrix() && c.cg():
+		return c.matrixMembers(e, x)
 	case t.IsVector() || t.IsScalar() && !c.strict():
 		if components := c.components(t, e.Name); components != nil {
 			return &tree.Swizzle{Typed: typed(e, types.Vector(t.Kind, len(components)), x), X: x, Components: components}
 		}
 	default:
 		report := c.errorf(e.Name.At, "%s has no field '%s'", t, name)
-		if t.Kind == types.KindArray && name == "length" {
+		if t.Kind == types.KindArray && name == "length" && !c.cg() {
 			report.Hint("write .length()")
 		}
 	}
@@ -227,6 +237,9 @@ func (c *Checker) write(x tree.Expr) bool {
 }
 
 func (c *Checker) writeVar(v *tree.Var, at diag.Span) bool {
+	if c.cg() && v.Storage == tree.Uniform {
+		c.makeWritable(v)
+	}
 	what := "const"
 	switch {
 	case v.Storage == tree.Uniform:

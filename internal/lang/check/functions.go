@@ -19,6 +19,7 @@ type function struct {
 	firstCall diag.Span
 	height    int  // the longest chain of calls from it, once known
 	visiting  bool // it is on the path being searched
+	cgFunction
 }
 
 type callSite struct {
@@ -42,10 +43,13 @@ func (c *Checker) function(d *syntax.FuncDecl) {
 	for i, param := range d.Params {
 		written.Params[i] = c.parameter(param)
 	}
-	if written.Name == "main" && (result != types.Void && result != types.Invalid || len(d.Params) > 0) {
+	if written.Name == "main" && !c.cg() && (result != types.Void && result != types.Invalid || len(d.Params) > 0) {
 		c.errorf(d.Name.At, "main must be declared as void main()")
 	}
 	f := c.declareFunction(d, written)
+	if c.cg() {
+		c.cgSignature(f, d, written)
+	}
 
 	outer := c.open()
 	for i, param := range d.Params {
@@ -57,7 +61,9 @@ func (c *Checker) function(d *syntax.FuncDecl) {
 		*f.Func, c.fn = *written, f
 		f.Body, c.fn = c.joinedBody(d.Body), nil
 		c.checkReturns(f)
-		c.program.Functions = append(c.program.Functions, f.Func)
+		if !f.twin {
+			c.program.Functions = append(c.program.Functions, f.Func)
+		}
 		if f.Name == "main" {
 			c.program.Main = f.Func
 		}
@@ -96,7 +102,7 @@ func (c *Checker) parameter(d *syntax.VarDecl) *tree.Var {
 		c.readOnly[v] = true
 	}
 	if word, ok := find(q, syntax.Out, syntax.InOut); ok {
-		if v.Storage = tree.Out; word.Kind == syntax.InOut {
+		if v.Storage = tree.Out; word.Kind == syntax.InOut || has(q, syntax.In) {
 			v.Storage = tree.InOut
 		}
 		if c.readOnly[v] || c.opaque(t) {
@@ -117,7 +123,9 @@ func (c *Checker) declareFunction(d *syntax.FuncDecl, written *tree.Func) *funct
 	s := c.bindings[d.Name.Sym]
 	if s == nil || s.level != c.scope.level || s.kind != funcSymbol {
 		s = &symbol{kind: funcSymbol}
-		if builtin := c.predeclared(d.Name.Sym); builtin != nil && builtin.kind == funcSymbol {
+		if outer := c.lookup(d.Name.Sym); c.cg() && outer != nil {
+			s.overloads, s.intrinsic = slices.Clone(outer.overloads), outer.intrinsic
+		} else if builtin := c.predeclared(d.Name.Sym); builtin != nil && builtin.kind == funcSymbol {
 			c.pedantic(f.At, "'%s' is a built-in function, which GLSL ES 3.00 does not let you define again", f.Name)
 			s.overloads = slices.Clone(builtin.overloads)
 		}
@@ -126,8 +134,9 @@ func (c *Checker) declareFunction(d *syntax.FuncDecl, written *tree.Func) *funct
 		}
 	}
 	switch i := slices.IndexFunc(s.overloads, o.sameParams); {
-	case i >= 0 && s.overloads[i].user != nil && !o.broken():
-		if old := s.overloads[i].user; c.agrees(old, written, d.Body != nil) {
+	case i >= 0 && s.overloads[i].user != nil && s.overloads[i].user.level == f.level && !o.broken():
+		old := s.overloads[i].user
+		if f.twin = c.cg() && old.Body != nil && old.spelling != c.spelling(d); !f.twin && c.agrees(old, written, d.Body != nil) {
 			return old
 		}
 		return f
@@ -209,5 +218,5 @@ func (c *Checker) recursion(path []callSite, last callSite) {
 	if len(through) > 0 {
 		route = " through " + strings.Join(through, ", ")
 	}
-	c.errorf(last.at, "'%s' calls itself%s, but GLSL has no recursion", last.callee.Name, route).Hint("use a loop")
+	c.errorf(last.at, "'%s' calls itself%s, but %s has no recursion", last.callee.Name, route, c.dialect.Language()).Hint("use a loop")
 }

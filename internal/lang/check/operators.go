@@ -19,6 +19,15 @@ func isShift(op tree.Op) bool { return op == tree.Shl || op == tree.Shr }
 func (c *Checker) unary(e *syntax.Unary) tree.Expr {
 	x := c.expr(e.X)
 	t := x.Type()
+	if c.cg() && t.Cols == 1 {
+		switch m := c.maker(e); {
+		case e.Op.Kind == syntax.Not:
+			return m.not(m.asKind(x, types.KindBool))
+		case t.Kind == types.KindBool && e.Op.Kind != syntax.Inc && e.Op.Kind != syntax.Dec:
+			x = m.asKind(x, types.KindInt)
+			t = x.Type()
+		}
+	}
 	op, fits := tree.Plus, numeric(t)
 	switch e.Op.Kind {
 	case syntax.Minus:
@@ -51,6 +60,9 @@ func (c *Checker) binary(e *syntax.Binary) tree.Expr {
 	op, left, right := binaryOps[e.Op.Kind], c.expr(e.X), c.expr(e.Y)
 	if anyInvalid(left, right) {
 		return invalid(e)
+	}
+	if c.cg() {
+		return c.maker(e).cgBinary(e.Op, op, left, right)
 	}
 	x, y := left, right
 	if !isShift(op) {
@@ -123,7 +135,7 @@ func (c *Checker) badOperands(written syntax.Token, op tree.Op, x, y tree.Expr) 
 	case op == tree.BitXor && floats:
 		report.Hint("for a power, use pow(x, y)")
 	case ordering && a.IsVector() && numeric(a):
-		report.Hint("compare vectors with %s()", [...]string{"lessThan", "lessThanEqual", "greaterThan", "greaterThanEqual"}[op-tree.Less])
+		report.Hint("compare vectors with %s()", relations[op-tree.Less])
 	case ordering && a == types.Bool:
 		report.Hint("for a range, write a < b && b < c")
 	case op == tree.BitAnd && a == types.Bool && b == a, op == tree.BitOr && a == types.Bool && b == a:
@@ -152,6 +164,9 @@ func (c *Checker) adviseOperands(report diag.Report, x, y tree.Expr) {
 
 func (c *Checker) assign(e *syntax.Binary) tree.Expr {
 	target, value := c.expr(e.X), c.expr(e.Y)
+	if c.cg() && !anyInvalid(target, value) {
+		return c.cgAssign(e, target, value)
+	}
 	if isInvalid(target) || !c.write(target) || isInvalid(value) {
 		return invalid(e)
 	}

@@ -32,6 +32,10 @@ func rank(kind syntax.Kind) syntax.Kind {
 
 // allow checks that the qualifiers of what is being declared are among kinds, and in order.
 func (c *Checker) allow(q syntax.Qualifiers, what string, kinds ...syntax.Kind) {
+	if c.cg() {
+		c.cgAllow(q, what, kinds)
+		return
+	}
 	for i, word := range q.Words {
 		if !slices.Contains(kinds, word.Kind) {
 			c.errorf(word.At, "'%s' cannot qualify %s", c.text(word), what)

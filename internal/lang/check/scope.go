@@ -33,6 +33,11 @@ type symbol struct {
 	variable  *tree.Var
 	typ       *types.Type
 	overloads []overload
+
+	// Cg's
+	intrinsic *intrinsic
+	value     tree.Expr  // stands for the variable at each use
+	loop      *tree.Loop // that declared the variable, and has ended
 }
 
 // A scope is what has to be put back when an inner one closes.
@@ -61,7 +66,7 @@ func (c *Checker) close(outer scope) {
 func (c *Checker) declare(name syntax.Token, s *symbol) bool {
 	c.checkName(name)
 	old := c.bindings[name.Sym]
-	if old != nil && old.level == c.scope.level {
+	if old != nil && old.level == c.scope.level && old.loop == nil {
 		report := c.errorf(name.At, "'%s' is already declared in this scope", c.text(name))
 		if old.kind != unknownSymbol {
 			report.Note(old.at, "as %s, here", old.kind)
@@ -80,7 +85,7 @@ func (c *Checker) declare(name syntax.Token, s *symbol) bool {
 }
 
 func (c *Checker) checkName(name syntax.Token) {
-	if strings.HasPrefix(c.text(name), "gl_") {
+	if strings.HasPrefix(c.text(name), "gl_") && !c.cg() {
 		c.errorf(name.At, "names that start with gl_ are reserved")
 	}
 }
@@ -125,7 +130,7 @@ func (c *Checker) undeclared(sym syntax.Sym, at diag.Span, wanted []symbolKind) 
 		report.Note(later, "it is declared here, but a name must be declared before it is used")
 	} else if slices.Contains(c.MacroNames(), name) {
 		report.Hint("'%s' is a macro, but is not expanded before its #define, inside itself, or without its arguments", name)
-	} else if advice := adviceOn(name); advice != "" {
+	} else if advice := c.adviceOn(name); advice != "" {
 		report.Hint("%s", advice)
 	} else {
 		report.Suggest(name, c.namesOf(wanted))
@@ -158,13 +163,16 @@ func (c *Checker) namesOf(wanted []symbolKind) []string {
 		}
 	}
 	for _, kind := range wanted {
-		names = append(names, predeclaredNames(kind)...)
+		names = append(names, c.predeclaredNames(kind)...)
 	}
 	return append(names, c.MacroNames()...)
 }
 
 // adviceOn knows the names that people bring from other shading languages.
-func adviceOn(name string) string {
+func (c *Checker) adviceOn(name string) string {
+	if c.cg() {
+		return cgAdviceOn(name)
+	}
 	if modern := modernName(name); modern != "" {
 		return "GLSL ES 3.00 calls it '" + modern + "'"
 	}

@@ -14,7 +14,11 @@ func (c *Checker) block(s syntax.Stmt) *tree.Block {
 		block.List = make([]tree.Stmt, 0, len(braces.List))
 		for _, inner := range braces.List {
 			block.List = c.stmt(block.List, inner)
+			if loop, ok := inner.(*syntax.Loop); ok && c.cg() {
+				c.outliveLoop(loop, block.List[len(block.List)-1].(*tree.Loop))
+			}
 		}
+		block.List = c.hoistLoopVariables(block.List)
 	} else {
 		block.List = c.stmt(nil, s)
 	}
@@ -45,6 +49,8 @@ func (c *Checker) stmt(list []tree.Stmt, statement syntax.Stmt) []tree.Stmt {
 		return append(list, c.scopedBlock(s))
 	case *syntax.VarDecl:
 		c.variables(s, func(v *tree.Var) { list = append(list, &tree.Declare{Placed: placed, Var: v}) })
+	case *syntax.TypeDecl:
+		c.typedef(s)
 	case *syntax.PrecisionDecl:
 		c.precisionDecl(s)
 	case *syntax.ExprStmt:
@@ -74,6 +80,9 @@ func (c *Checker) condition(x tree.Expr) tree.Expr {
 	t := x.Type()
 	if t == types.Bool || t == types.Invalid {
 		return x
+	}
+	if c.cg() && t.IsScalar() {
+		return c.convert(x, types.Bool)
 	}
 	report := c.errorf(x.Span(), "a condition must be a bool, not %s", t)
 	if assign, ok := x.(*tree.Assign); ok && assign.Op == tree.NoOp {
@@ -114,7 +123,7 @@ func (c *Checker) loop(s *syntax.Loop) tree.Stmt {
 }
 
 func (c *Checker) switchStmt(s *syntax.SwitchStmt) tree.Stmt {
-	node := &tree.Switch{Placed: tree.Placed{At: s.Span()}, Value: c.expr(s.Value)}
+	node := &tree.Switch{Placed: tree.Placed{At: s.Span()}, Value: c.whole(c.expr(s.Value))}
 	t := node.Value.Type()
 	if t != types.Int && t != types.Uint && t != types.Invalid {
 		c.errorf(node.Value.Span(), "a switch needs an int or a uint, not %s", t)

@@ -10,9 +10,11 @@ import (
 
 // structFacts saves walking a struct at each use, which could take exponential time.
 type structFacts struct {
-	depth   int
-	sampler bool
-	block   bool // it is the type of a uniform block
+	depth     int
+	sampler   bool
+	block     bool // it is the type of a uniform block
+	row       bool // it holds one row of an array of arrays
+	semantics []Semantic
 }
 
 // element returns the type of an array's elements, or any other type as it is.
@@ -48,6 +50,10 @@ func (c *Checker) arrayOf(elem *types.Type, size *syntax.ArraySize) *types.Type 
 	switch {
 	case size == nil || elem == types.Invalid:
 		return elem
+	case size.Inner != nil:
+		return c.arrayOf(c.arrayOf(elem, size.Inner), &syntax.ArraySize{At: size.At, Len: size.Len})
+	case elem.Kind == types.KindArray && c.cg():
+		return c.arrayOf(c.rowOf(elem, size.At), size)
 	case elem.Kind == types.KindArray:
 		c.errorf(size.At, "GLSL ES has no arrays of arrays")
 	case elem == types.Void:
@@ -95,7 +101,7 @@ func (c *Checker) structType(spec *syntax.TypeSpec) *types.Type {
 		}
 		c.allow(member.Type.Qualifiers, "a field", syntax.PrecisionLevel)
 	}
-	t := c.newStruct(spec.Name, c.fields(spec.Fields), structFacts{})
+	t := c.newStruct(spec.Name, c.fields(spec.Fields), structFacts{semantics: c.fieldSemantics(spec.Fields)})
 	if spec.Name.Kind != syntax.Struct {
 		c.declare(spec.Name, &symbol{kind: typeSymbol, typ: t})
 	}

@@ -50,6 +50,9 @@ func (c *Checker) predeclared(sym syntax.Sym) *symbol {
 }
 
 func (c *Checker) predeclare(name string) *symbol {
+	if c.cg() {
+		return cgPredeclare(name)
+	}
 	if modern := modernName(name); modern != "" && !c.strict() {
 		name = modern
 	}
@@ -119,7 +122,10 @@ func modernName(name string) string {
 	return ""
 }
 
-func predeclaredNames(kind symbolKind) []string {
+func (c *Checker) predeclaredNames(kind symbolKind) []string {
+	if c.cg() {
+		return cgPredeclaredNames(kind)
+	}
 	var names []string
 	switch kind {
 	case varSymbol:

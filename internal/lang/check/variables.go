@@ -8,6 +8,10 @@ import (
 
 // variables declares global or local variables, and hands each to add.
 func (c *Checker) variables(d *syntax.VarDecl, add func(*tree.Var)) {
+	if c.cg() {
+		c.cgVariables(d, add)
+		return
+	}
 	storage, base := c.storageOf(d.Type.Qualifiers), c.typeOf(&d.Type)
 	if len(d.Vars) > 0 {
 		c.checkPrecision(&d.Type, base)
@@ -83,8 +87,11 @@ func (c *Checker) initialiser(e syntax.Expr, t *types.Type) tree.Expr {
 	if t == types.Invalid {
 		return invalid(e)
 	}
+	if c.cg() {
+		return c.flatBraces(braces, t)
+	}
 	if c.strict() {
-		c.errorf(e.Span(), "GLSL ES 3.00 has no initialisers in braces").Hint("write a constructor: %s(...)", spell(t))
+		c.errorf(e.Span(), "GLSL ES 3.00 has no initialisers in braces").Hint("write a constructor: %s(...)", c.spell(t))
 		return invalid(e)
 	}
 	count := len(t.Fields)
@@ -98,7 +105,7 @@ func (c *Checker) initialiser(e syntax.Expr, t *types.Type) tree.Expr {
 	args := make([]tree.Expr, len(braces.List))
 	for i, item := range braces.List {
 		part := partOf(t, i)
-		args[i] = c.assignable(c.initialiser(item, part), part, "%[3]s needs %[1]s here, not %[2]s", spell(t))
+		args[i] = c.assignable(c.initialiser(item, part), part, "%[3]s needs %[1]s here, not %[2]s", c.spell(t))
 	}
 	return c.construct(e, t, args)
 }
@@ -113,11 +120,11 @@ func partOf(t *types.Type, i int) *types.Type {
 }
 
 // spell returns a type as it is written, even if it is an array without a size.
-func spell(t *types.Type) string {
+func (c *Checker) spell(t *types.Type) string {
 	if unsized(t) {
-		return t.Elem.Name + "[]"
+		return c.dialect.TypeName(t.Elem) + "[]"
 	}
-	return t.Name
+	return c.dialect.TypeName(t)
 }
 
 // uniformBlock declares a block's members as uniforms or, if it has an instance name, as one struct.

@@ -10,7 +10,9 @@ type Log struct {
 	Sources          Sources
 	Errors, Warnings List
 	// Blame, if set, takes the errors that would point at text which the user cannot open.
-	Blame   Span
+	Blame Span
+	// Respell, if set, replaces each argument of a message: a dialect has its own names for types.
+	Respell func(any) any
 	repeats int
 }
 
@@ -32,7 +34,7 @@ func (l *Log) Errorf(span Span, format string, args ...any) Report {
 	if l.Blame.Start != 0 && l.Sources.IsSynthetic(span) {
 		span = l.Blame
 	}
-	d := l.Sources.Errorf(span, format, args...)
+	d := l.Sources.Errorf(span, format, l.respell(args)...)
 	if len(l.Errors) == MaxErrors {
 		d.Message = "too many errors; stopping here"
 		l.Errors = append(l.Errors, d)
@@ -44,6 +46,17 @@ func (l *Log) Errorf(span Span, format string, args ...any) Report {
 	}
 	l.Errors = append(l.Errors, d)
 	return Report{l, &l.Errors[len(l.Errors)-1], len(d.Notes)}
+}
+
+func (l *Log) respell(args []any) []any {
+	if l.Respell == nil {
+		return args
+	}
+	spelled := make([]any, len(args))
+	for i, arg := range args {
+		spelled[i] = l.Respell(arg)
+	}
+	return spelled
 }
 
 // repeat bounds the work spent on one error that a macro makes again and again.
@@ -67,7 +80,7 @@ func (l *Log) Warnf(span Span, format string, args ...any) Report {
 	if len(l.Warnings) == MaxErrors {
 		return Report{}
 	}
-	d := l.Sources.Errorf(span, format, args...)
+	d := l.Sources.Errorf(span, format, l.respell(args)...)
 	d.Severity = Warning
 	l.Warnings = append(l.Warnings, d)
 	return Report{l, &l.Warnings[len(l.Warnings)-1], len(d.Notes)}
@@ -83,7 +96,7 @@ type Report struct {
 // Note points at another place, if there is one.
 func (r Report) Note(span Span, format string, args ...any) Report {
 	if r.to != nil {
-		r.to.Notes = slices.Insert(r.to.Notes, len(r.to.Notes)-r.trail, r.log.Sources.Notef(span, format, args...))
+		r.to.Notes = slices.Insert(r.to.Notes, len(r.to.Notes)-r.trail, r.log.Sources.Notef(span, format, r.log.respell(args)...))
 	}
 	return r
 }

@@ -32,12 +32,17 @@ func (p *Preprocessor) directive() {
 	}
 	word := p.input().Next()
 	name := p.names.Spell(word)
-	if name == "include" && !p.skipping() {
+	cg := p.Dialect == syntax.Cg
+	if (name == "include" || cg && name == "include_with_pragmas") && !p.skipping() {
 		p.includeFile(word)
 		return
 	}
 	rest := p.line()
 	if p.conditional(name, word, rest) || p.skipping() {
+		return
+	}
+	if cg && (name == "version" || name == "extension" || name == "warning") {
+		p.log.Warnf(word.At, "#%s %.500s", name, p.spell(rest))
 		return
 	}
 	switch name {

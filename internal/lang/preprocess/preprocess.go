@@ -30,6 +30,8 @@ const (
 type File struct {
 	Name string
 	Text []byte
+	// Start is where the code begins in a Text that opens with another language, and has no byte-order mark.
+	Start int
 }
 
 // An Includer finds and reads the file that #include names in the file called from.
@@ -37,7 +39,7 @@ type Includer func(name string, angled bool, from string) (File, error)
 
 // A Preprocessor holds the macros of one translation unit.
 type Preprocessor struct {
-	// Dialect is what the #version line asks for.
+	// Dialect is what the #version line asks for, or Cg.
 	Dialect syntax.Dialect
 	// Override, if set, may give another body to each macro without parameters that the shader defines.
 	Override func(name, body string) (string, bool)
@@ -86,6 +88,16 @@ func New(log *diag.Log, names *syntax.Names, include Includer) *Preprocessor {
 	return p
 }
 
+// UseCg sets the dialect to Cg, which has none of GLSL's macros.
+func (p *Preprocessor) UseCg() {
+	p.Dialect = syntax.Cg
+	for sym, m := range p.macros {
+		if m != nil && m.builtin && m.value != "" {
+			p.macros[sym] = nil
+		}
+	}
+}
+
 // Run returns the tokens of the files, read in order, and then EOF.
 func (p *Preprocessor) Run(files []File) []syntax.Token {
 	size := 0
@@ -93,14 +105,14 @@ func (p *Preprocessor) Run(files []File) []syntax.Token {
 		size += len(file.Text)
 	}
 	p.queue = files[1:]
-	p.open(&diag.File{Name: files[0].Name, Text: files[0].Text})
+	p.open(&diag.File{Name: files[0].Name, Text: files[0].Text}, files[0].Start)
 	return p.drain(make([]syntax.Token, 0, min(size/2+16, 1<<16)))
 }
 
 // Synthetic returns the tokens of a text that is not the user's, and then EOF. It has no directives,
 // and no macro touches it but the one called macro, if that is not empty.
 func (p *Preprocessor) Synthetic(name, text, macro string) []syntax.Token {
-	p.open(&diag.File{Name: name, Text: []byte(text), Synthetic: true})
+	p.open(&diag.File{Name: name, Text: []byte(text), Synthetic: true}, 0)
 	tokens := make([]syntax.Token, 0, len(text)/4+2)
 	for more := true; more; {
 		t := p.input().Next()
@@ -142,7 +154,7 @@ func (p *Preprocessor) drain(tokens []syntax.Token) []syntax.Token {
 
 func (p *Preprocessor) input() *input { return p.inputs[len(p.inputs)-1] }
 
-func (p *Preprocessor) open(file *diag.File) {
+func (p *Preprocessor) open(file *diag.File, start int) {
 	text := bytes.TrimPrefix(file.Text, []byte(syntax.ByteOrderMark))
 	p.sourceBytes += len(text)
 	if file.Text = text; p.sourceBytes > maxSourceBytes {
@@ -157,7 +169,7 @@ func (p *Preprocessor) open(file *diag.File) {
 		p.log.Fatalf(top, "this file is saved as UTF-16; save it as UTF-8")
 	}
 	p.inputs = append(p.inputs, &input{
-		Scanner: syntax.NewScanner(p.log, p.names, string(text), file.Base),
+		Scanner: syntax.NewScanner(p.log, p.names, string(text[start:]), file.Base+diag.Pos(start)),
 		file:    file, last: file.Base, conditions: len(p.conditions),
 	})
 }
@@ -198,7 +210,7 @@ func (p *Preprocessor) nextFile() bool {
 	if len(p.inputs) == 1 && len(p.queue) > 0 {
 		next := p.queue[0]
 		p.inputs, p.queue = p.inputs[:0], p.queue[1:]
-		p.open(&diag.File{Name: next.Name, Text: next.Text})
+		p.open(&diag.File{Name: next.Name, Text: next.Text}, next.Start)
 		p.input().conditions = 0
 		return true
 	}
@@ -240,5 +252,5 @@ func (p *Preprocessor) includeFile(word syntax.Token) {
 		}
 		p.log.Stop()
 	}
-	p.open(&diag.File{Name: file.Name, Text: file.Text, IncludedAt: at})
+	p.open(&diag.File{Name: file.Name, Text: file.Text, IncludedAt: at}, file.Start)
 }

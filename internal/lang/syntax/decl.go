@@ -5,7 +5,7 @@ import "github.com/welkin-gfx/welkin/internal/lang/types"
 // atDeclaration tells a declaration from an expression, which may also begin with a type.
 func (p *parser) atDeclaration() bool {
 	switch kind := p.tok.Kind; {
-	case kind >= Invariant || kind == Struct || kind == Precision:
+	case kind >= Invariant || kind == Struct || kind == Precision || kind == Typedef:
 		return true
 	case kind != Ident && kind != TypeName:
 		return false
@@ -24,13 +24,17 @@ func (p *parser) atDeclaration() bool {
 	if p.tok.Kind == TypeName {
 		return p.kindAt(at) != LParen
 	}
+	if p.atWord("unsigned") {
+		return true
+	}
 	// In the loose dialect uint is no keyword, but uint, a; still declares a.
 	return p.kindAt(at) == Ident || p.qualifierHere(false) != Ident ||
-		p.kindAt(at) == Comma && types.Named(p.names.Text(p.tok.Sym)) != nil
+		p.kindAt(at) == Comma && p.dialect != Cg && types.Named(p.names.Text(p.tok.Sym)) != nil
 }
 
 // external parses what may stand outside functions.
 func (p *parser) external() Stmt {
+	p.attributes()
 	next := p.kindAt(p.at + 1)
 	switch stray := isStatementWord(p.tok.Kind) || p.tok.Kind == Ident && (next == Dot || next.assigns()); {
 	case (stray || p.tok.Kind == RBrace) && p.damaged:
@@ -40,12 +44,17 @@ func (p *parser) external() Stmt {
 		p.fail(p.tok.At, "a statement must be inside a function").Hint("is there a '}' too many above, or a type missing here?")
 	case p.tok.Kind == RBrace:
 		p.fail(p.tok.At, "this '}' closes nothing")
+	case p.atWord("cbuffer"):
+		return p.constantBuffer()
 	}
 	return p.declaration(true)
 }
 
 func (p *parser) declaration(global bool) Stmt {
 	start := p.tok
+	if start.Kind == Typedef {
+		return p.typedef()
+	}
 	if p.accept(Precision) {
 		if p.tok.Kind != PrecisionLevel {
 			p.unexpected("'highp', 'mediump' or 'lowp'")
@@ -55,7 +64,7 @@ func (p *parser) declaration(global bool) Stmt {
 		return &PrecisionDecl{stmt{p.since(start)}, spec}
 	}
 	qualifiers := p.qualifiers(global)
-	if n := len(qualifiers.Words); n > 0 && global {
+	if n := len(qualifiers.Words); n > 0 && global && p.dialect != Cg {
 		if p.tok.Kind == Ident && p.kindAt(p.at+1) == LBrace {
 			return p.blockDecl(start, qualifiers)
 		}
@@ -93,14 +102,20 @@ func (p *parser) declaration(global bool) Stmt {
 	return decl
 }
 
-func (p *parser) declarator() Declarator { return Declarator{Name: p.name(), Array: p.arraySize()} }
+func (p *parser) declarator() Declarator {
+	return Declarator{Name: p.name(), Array: p.arraySize(), Semantic: p.semantic()}
+}
 
 func (p *parser) arraySize() *ArraySize {
 	if p.tok.Kind != LBracket {
 		return nil
 	}
 	size := p.brackets()
-	if p.tok.Kind == LBracket {
+	if p.tok.Kind == LBracket && p.dialect == Cg {
+		p.enter()
+		size.Inner = p.arraySize()
+		p.leave()
+	} else if p.tok.Kind == LBracket {
 		p.fail(p.tok.At, "GLSL ES has no arrays of arrays").Hint("use one array, and index it with row * width + column")
 	}
 	return &size
@@ -114,7 +129,7 @@ func (p *parser) qualifierHere(global bool) Kind {
 	if p.tok.Kind != Ident {
 		return Ident
 	}
-	kind, next := softQualifier(p.names.Text(p.tok.Sym)), p.kindAt(p.at+1)
+	kind, next := p.dialect.softQualifier(p.names.Text(p.tok.Sym)), p.kindAt(p.at+1)
 	if kind == Layout && global && next == LParen ||
 		kind != Layout && (next >= Invariant || next == TypeName || next == Ident && p.kindAt(p.at+2) == Ident) {
 		return kind
@@ -154,6 +169,9 @@ func (p *parser) limitQualifiers(q *Qualifiers) {
 
 func (p *parser) typeSpec(qualifiers Qualifiers) TypeSpec {
 	spec := TypeSpec{Qualifiers: qualifiers, Name: p.tok}
+	if p.cgTypeSpec(&spec) {
+		return spec
+	}
 	switch p.tok.Kind {
 	case Struct:
 		p.next()
@@ -179,6 +197,7 @@ func (p *parser) members() []*VarDecl {
 	defer p.leave()
 	open := p.expect(LBrace)
 	var members []*VarDecl
+	p.straySemicolons()
 	for more := true; more; more = p.tok.Kind != RBrace && p.tok.Kind != EOF {
 		start := p.tok
 		member := &VarDecl{Type: p.typeSpec(p.qualifiers(true))}
@@ -187,8 +206,11 @@ func (p *parser) members() []*VarDecl {
 		}
 		if p.tok.Kind == Assign {
 			p.fail(p.tok.At, "a field cannot have an initial value")
+		} else if p.tok.Kind == LParen && p.dialect == Cg {
+			p.fail(p.tok.At, "functions inside a struct are not supported").Hint("move it out, and pass the struct as a parameter")
 		}
 		p.semicolon()
+		p.straySemicolons()
 		member.at = p.since(start)
 		members = append(members, member)
 	}
@@ -214,7 +236,7 @@ func (p *parser) function(start Token, result TypeSpec) Stmt {
 		}
 		p.close(open, RParen)
 	}
-	if p.tok.Kind == LBrace {
+	if decl.Semantic = p.semantic(); p.tok.Kind == LBrace {
 		decl.Body = p.block()
 	} else if !p.accept(Semicolon) {
 		p.unexpected("'{' or ';'")
@@ -229,6 +251,9 @@ func (p *parser) parameter() *VarDecl {
 	d := Declarator{Name: Token{At: spec.Name.At}}
 	if p.tok.Kind != Comma && p.tok.Kind != RParen {
 		d = p.declarator()
+	}
+	if p.dialect == Cg && p.accept(Assign) {
+		d.Init = p.initialiser()
 	}
 	return &VarDecl{stmt{p.since(start)}, spec, []Declarator{d}}
 }

@@ -10,13 +10,28 @@ const (
 	Loose Dialect = iota
 	// ES300 is GLSL ES 3.00 as specified.
 	ES300
+	// Cg is Cg and HLSL, as Unity compiles them.
+	Cg
 )
+
+// Language returns what messages call the dialect.
+func (d Dialect) Language() string {
+	if d == Cg {
+		return "Cg"
+	}
+	return "GLSL"
+}
 
 // Strict reports whether the dialect refuses what its specification refuses.
 func (d Dialect) Strict() bool { return d == ES300 }
 
 // kind returns what a word is wherever it stands.
 func (d Dialect) kind(word string) Kind {
+	if d == Cg {
+		if kind, differs := cgKind(word); differs {
+			return kind
+		}
+	}
 	switch word {
 	case "true":
 		return True
@@ -76,12 +91,19 @@ func (d Dialect) kind(word string) Kind {
 	case types.Named(word) != nil:
 		return TypeName
 	}
-	return softQualifier(word)
+	return d.softQualifier(word)
 }
 
 // softQualifier returns the kind of a word that some versions of GLSL leave free, or else Ident.
 // The loose dialect takes it as a qualifier only where it stands as one.
-func softQualifier(word string) Kind {
+func (d Dialect) softQualifier(word string) Kind {
+	if d == Cg {
+		switch word {
+		case "linear", "centroid", "noperspective", "sample", "precise", "shared":
+			return Advice
+		}
+		return Ident
+	}
 	switch word {
 	case "smooth", "flat", "noperspective":
 		return Interpolation

@@ -73,6 +73,9 @@ func (p *parser) unary() Expr {
 		p.leave()
 		return &Unary{expr: p.over(start, x), Op: start, X: x}
 	}
+	if p.atCast() {
+		return p.cast()
+	}
 	x := p.primary()
 	for {
 		switch p.tok.Kind {
@@ -116,12 +119,17 @@ func (p *parser) primary() Expr {
 		return literal
 	case Number:
 		p.next()
-		typ, bits, err := ParseNumber(p.names.Text(t.Sym), p.dialect)
+		digits, swizzle := p.numberSwizzle(t)
+		typ, bits, err := ParseNumber(digits, p.dialect)
 		if err != nil {
 			p.log.Errorf(t.At, "%v", err)
 			typ = types.Invalid
 		}
-		return &Literal{expr{at: t.At}, bits, typ}
+		literal := &Literal{expr{at: t.At}, bits, typ}
+		if swizzle.Sym != 0 {
+			return &Select{p.over(t, literal), literal, swizzle}
+		}
+		return literal
 	case LParen:
 		if p.kindAt(p.at+1) == TypeName && p.kindAt(p.at+2) == RParen {
 			p.fail(t.At, "GLSL has no casts").Hint("write %s(x)", p.names.Spell(p.tokens[p.at+1]))
@@ -165,7 +173,7 @@ func (p *parser) brackets() ArraySize {
 		inside = p.expression()
 	}
 	p.close(open, RBracket)
-	return ArraySize{p.since(open), inside}
+	return ArraySize{At: p.since(open), Len: inside}
 }
 
 func (p *parser) initialiser() Expr {

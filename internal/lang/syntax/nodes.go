@@ -78,6 +78,13 @@ type (
 		Name Token
 	}
 
+	// A Cast is Cg's (Type)X.
+	Cast struct {
+		expr
+		Type Token
+		X    Expr
+	}
+
 	// A Braces is an initialiser list.
 	Braces struct {
 		expr
@@ -93,6 +100,7 @@ type stmt struct{ at diag.Span }
 func (s *stmt) Span() diag.Span { return s.at }
 
 type (
+	// A Block outside a function is a cbuffer.
 	Block struct {
 		stmt
 		List []Stmt
@@ -150,10 +158,18 @@ type (
 	// A FuncDecl without a Body is a prototype.
 	FuncDecl struct {
 		stmt
-		Result TypeSpec
-		Name   Token
-		Params []*VarDecl
-		Body   *Block
+		Result   TypeSpec
+		Name     Token
+		Params   []*VarDecl
+		Semantic Token // of the result
+		Body     *Block
+	}
+
+	// A TypeDecl is a typedef.
+	TypeDecl struct {
+		stmt
+		Type TypeSpec
+		Declarator
 	}
 
 	// A BlockDecl is a uniform block. Its Instance may have no name.
@@ -200,13 +216,15 @@ type TypeSpec struct {
 
 // An ArraySize is a pair of brackets. Len is nil if they are empty.
 type ArraySize struct {
-	At  diag.Span
-	Len Expr
+	At    diag.Span
+	Len   Expr
+	Inner *ArraySize // the next pair, in Cg
 }
 
 // A Declarator is one name of a declaration. A parameter's may be missing: its Sym is then 0.
 type Declarator struct {
-	Name  Token
-	Array *ArraySize
-	Init  Expr
+	Name     Token
+	Array    *ArraySize
+	Init     Expr // of a parameter, its default
+	Semantic Token
 }

@@ -15,6 +15,14 @@ func ParseNumber(text string, dialect Dialect) (*types.Type, uint32, error) {
 	if len(text) > MaxTokenLength {
 		return nil, 0, fmt.Errorf("this number is longer than the limit of %d characters", MaxTokenLength)
 	}
+	if dialect == Cg {
+		if t, bits := cgNumber(text); t != nil {
+			return t, bits, nil
+		}
+		if whole := strings.TrimRight(text, "lL"); whole != "" {
+			text = whole
+		}
+	}
 	hex := len(text) > 1 && text[0] == '0' && text[1]|0x20 == 'x'
 	if !hex && strings.ContainsAny(text, ".eEfF") {
 		bits, err := parseFloat(text, dialect)

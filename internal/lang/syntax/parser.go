@@ -152,7 +152,7 @@ func (p *parser) illegal(text string) {
 	case r == '\\':
 		p.fail(p.tok.At, "a '\\' continues a line only as its last character").Hint("check for spaces after it")
 	case r == '"' || r == '\'':
-		p.fail(p.tok.At, "GLSL has no strings or characters")
+		p.fail(p.tok.At, "%s has no strings or characters", p.dialect.Language())
 	case r == utf8.RuneError || r < ' ':
 		p.fail(p.tok.At, "the byte 0x%02X cannot stand outside a comment", text[0])
 	case unicode.IsSpace(r) || !unicode.IsGraphic(r):

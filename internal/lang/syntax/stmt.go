@@ -30,6 +30,7 @@ func (p *parser) body() Stmt {
 func (p *parser) statement() Stmt {
 	p.enter()
 	defer p.leave()
+	p.attributes()
 	start := p.tok
 	switch start.Kind {
 	case LBrace:

@@ -72,6 +72,7 @@ const (
 	False
 	Struct
 	Precision
+	Typedef
 	If
 	Else
 	For
@@ -95,6 +96,8 @@ const (
 	Out
 	InOut
 	PrecisionLevel
+	Static
+	Advice // a word of Cg that changes no result, such as inline
 )
 
 var punctuation = [...]string{
