@@ -26,7 +26,7 @@ func TestBuiltinOverloads(t *testing.T) {
 				t.Fatalf("%s names an unknown type", b.name)
 			}
 			if slices.ContainsFunc(overloads[:i], o.sameParams) {
-				t.Errorf("%s is listed twice", &o)
+				t.Errorf("%s is listed twice with %v", o.name, o.params)
 			}
 		}
 	}

@@ -13,6 +13,7 @@ import (
 
 // cgState is what only Cg needs kept.
 type cgState struct {
+	outermost int // the level of the first layer in Cg
 	helpers   map[string]*tree.Func
 	rows      map[string]*types.Type
 	scattered map[tree.Expr]matrixCells
@@ -24,7 +25,7 @@ func (c *Checker) cg() bool { return c.dialect == syntax.Cg }
 // startCg leaves GLSL's names behind. All later layers are in Cg.
 func (c *Checker) startCg() {
 	clear(c.universe)
-	c.cgState = cgState{map[string]*tree.Func{}, map[string]*types.Type{}, map[tree.Expr]matrixCells{}, map[*tree.Loop]bool{}}
+	c.cgState = cgState{c.scope.level + 1, map[string]*tree.Func{}, map[string]*types.Type{}, map[tree.Expr]matrixCells{}, map[*tree.Loop]bool{}}
 	c.Log.Respell = func(arg any) any {
 		if t, ok := arg.(*types.Type); ok {
 			return c.spell(t)
@@ -156,6 +157,8 @@ func (c *Checker) adopt(name syntax.Token, s *symbol) {
 	v, host := s.variable, c.bindings[name.Sym]
 	switch {
 	case c.implicit || host == nil || host.kind != varSymbol || host.level == c.scope.level || v.Type == types.Invalid:
+	case host.level < c.outermost:
+		// The renderer binds it by name. It stays apart from the host's, which the libraries read.
 	case types.Identical(host.variable.Type, v.Type):
 		s.variable, s.value = host.variable, host.value
 	case c.converts(host.variable.Type, v.Type):

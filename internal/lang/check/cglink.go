@@ -53,6 +53,12 @@ func (l Linker) FunctionNames() []string {
 	return names
 }
 
+// Sees reports whether a variable's name means that variable outside all functions.
+func (l Linker) Sees(v *tree.Var) bool {
+	s := l.c.bindings[l.c.Names.Intern(v.Name)]
+	return s != nil && s.variable == v
+}
+
 // Fields returns the semantics of a struct's fields.
 func (l Linker) Fields(t *types.Type) []Semantic {
 	if semantics := l.c.structs[t].semantics; len(semantics) == len(t.Fields) {

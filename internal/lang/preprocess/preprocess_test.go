@@ -25,11 +25,11 @@ func run(source string) (string, *diag.Log) {
 	log.Run(func() {
 		p := New(log, names, func(name string, _ bool, _ string) (File, error) {
 			if text, ok := library[name]; ok {
-				return File{name, []byte(text)}, nil
+				return File{Name: name, Text: []byte(text)}, nil
 			}
 			return File{}, fs.ErrNotExist
 		})
-		for _, t := range p.Run([]File{{"a", []byte(source)}}) {
+		for _, t := range p.Run([]File{{Name: "a", Text: []byte(source)}}) {
 			words = append(words, names.Spell(t))
 			log.Sources.Locate(t.At.Start)
 		}

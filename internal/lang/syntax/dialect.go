@@ -25,6 +25,9 @@ func (d Dialect) Language() string {
 // Strict reports whether the dialect refuses what its specification refuses.
 func (d Dialect) Strict() bool { return d == ES300 }
 
+// IsKeyword reports whether a word cannot be a name.
+func (d Dialect) IsKeyword(word string) bool { return d.kind(word) != Ident }
+
 // kind returns what a word is wherever it stands.
 func (d Dialect) kind(word string) Kind {
 	if d == Cg {

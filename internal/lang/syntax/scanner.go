@@ -198,6 +198,18 @@ func (s *Scanner) punctuation(c byte) Kind {
 	return kind
 }
 
+// Quoted reads the rest of a string, after its opening quote was a token. A line's end closes it too.
+func (s *Scanner) Quoted() string {
+	text := s.text[s.at:]
+	if end := strings.IndexAny(text, "\"\r\n"); end >= 0 {
+		text = text[:end]
+	}
+	if s.at += len(text); s.peek(0) == '"' {
+		s.at++
+	}
+	return text
+}
+
 // FileName reads "name" or <name>, as after #include. The name is empty if neither comes next.
 func (s *Scanner) FileName() (name string, angled bool, at diag.Span) {
 	if s.AtLineEnd() || s.peek(0) != '"' && s.peek(0) != '<' {

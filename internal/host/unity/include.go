@@ -1,0 +1,70 @@
+package unity
+
+import (
+	"embed"
+	"errors"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/welkin-gfx/welkin/internal/lang"
+)
+
+//go:embed builtin
+var builtins embed.FS
+
+func builtin(name string) string {
+	text, err := builtins.ReadFile("builtin/" + name)
+	if err != nil {
+		panic(err)
+	}
+	return string(text)
+}
+
+func header(name string) lang.File {
+	return lang.File{Name: "<unity>/" + name, Text: []byte(builtin(name))}
+}
+
+// headers gives, for the names of Unity's own files in lower case, the one of ours that stands in.
+var headers = map[string]string{
+	"hlslsupport.cginc": "HLSLSupport.cginc", "unityshadervariables.cginc": "HLSLSupport.cginc",
+	"unitycg.cginc": "UnityCG.cginc", "unityui.cginc": "UnityCG.cginc", "unityinstancing.cginc": "UnityCG.cginc",
+	"unityshaderutilities.cginc": "UnityCG.cginc", "unitylightingcommon.cginc": "UnityCG.cginc",
+	"lighting.cginc": "UnityCG.cginc", "autolight.cginc": "UnityCG.cginc", "unitystandardbrdf.cginc": "UnityCG.cginc",
+}
+
+// portable are the files of the scriptable pipelines that an unlit shader needs.
+var portable = []string{"core.hlsl", "common.hlsl", "spacetransforms.hlsl", "unityinstancing.hlsl", "macros.hlsl"}
+
+var errPipeline = errors.New("it is part of Unity's render pipeline, and welkin draws one unlit quad")
+
+type includeFunc = func(name string, angled bool, from string) (lang.File, error)
+
+// includer adds Unity's own files, and paths from the top of a project, to the places where find looks.
+func includer(find includeFunc) includeFunc {
+	return func(name string, angled bool, from string) (lang.File, error) {
+		name = strings.ReplaceAll(name, `\`, "/")
+		base, file, err := strings.ToLower(path.Base(name)), lang.File{}, fs.ErrNotExist
+		// A project's copy of UnityCG.cginc would need the rest of Unity.
+		if find != nil && base != "unitycg.cginc" && !strings.HasPrefix(from, "<unity>") {
+			if file, err = find(name, angled, from); err == nil {
+				return file, nil
+			}
+			absolute, _ := filepath.Abs(from)
+			if at := strings.LastIndex(filepath.ToSlash(absolute), "/Assets/"); at >= 0 && strings.HasPrefix(name, "Assets/") {
+				return find(absolute[:at+1]+name, angled, from)
+			}
+		}
+		switch inPackage := strings.HasPrefix(name, "Packages/com.unity."); {
+		case headers[base] != "":
+			return header(headers[base]), nil
+		case inPackage && slices.Contains(portable, base):
+			return header("Core.hlsl"), nil
+		case inPackage || strings.HasPrefix(name, "Unity") && strings.HasSuffix(name, ".cginc"):
+			err = errPipeline
+		}
+		return file, err
+	}
+}

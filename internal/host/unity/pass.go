@@ -1,0 +1,121 @@
+package unity
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/welkin-gfx/welkin/internal/lang"
+	"github.com/welkin-gfx/welkin/internal/lang/syntax"
+)
+
+// passes returns the blocks under b that have a program and draw colour, from the first SubShader with any.
+func (b *block) passes() []*block {
+	var found []*block
+	unseen := []string{"shadowcaster", "shadowcollector", "meta", "depthonly", "depthnormals", "motionvectors"}
+	if b.program != nil && !slices.Contains(unseen, b.tags["lightmode"]) {
+		found = append(found, b)
+	}
+	for _, child := range b.children {
+		if len(found) == 0 || child.word.is("Pass") {
+			found = append(found, child.passes()...)
+		}
+	}
+	return found
+}
+
+// choosePass returns the pass to draw, and the next one, if there is another.
+func (r *reader) choosePass(root *block) (pass, next *block) {
+	passes := root.passes()
+	if len(passes) == 0 {
+		r.log.Errorf(root.word.At, "this shader has no pass with a CGPROGRAM or an HLSLPROGRAM that draws colour").
+			Hint("welkin does not draw fixed-function passes, nor those that UsePass or Fallback borrow")
+		r.log.Stop()
+	}
+	pass = passes[0]
+	if pass.program.keyword == "GLSLPROGRAM" {
+		r.log.Fatalf(pass.program.at, "a GLSLPROGRAM is not supported: save its fragment shader as a file of its own")
+	}
+	for b := pass; b != nil; b = b.parent {
+		if b.grab.Start != 0 && b.grab.Start < pass.program.at.Start {
+			r.log.Fatalf(b.grab, "a GrabPass needs the scene behind the object, and welkin draws one quad with no scene")
+		}
+	}
+	if len(passes) > 1 {
+		next = passes[1]
+	}
+	return pass, next
+}
+
+// code returns the includes that reach a pass, the outermost first, and then its program.
+func (b *block) code() []code {
+	all := []code{*b.program}
+	for outer := b; outer != nil; outer = outer.parent {
+		sameLanguage := slices.DeleteFunc(slices.Clone(outer.includes), func(c code) bool {
+			return codeEnds[c.keyword] != codeEnds[b.program.keyword]
+		})
+		all = append(sameLanguage, all...)
+	}
+	return all
+}
+
+// pipeline reads the pragmas that name a pass's stages.
+func (r *reader) pipeline(pass *block, pragmas []pragma) pipeline {
+	top := pass.program.at
+	top.Start, top.End = max(top.Start, r.file.Base), max(top.End, r.file.Base)
+	p := pipeline{file: r.file, vertex: stage{name: "vert", at: top}, fragment: stage{name: "frag", at: top}}
+	for _, words := range pragmas {
+		switch kind := words[0]; kind.text {
+		case "surface":
+			r.log.Errorf(kind.At, "this is a surface shader, which needs Unity's render pipeline to light it").
+				Hint("welkin draws shaders that have #pragma vertex and #pragma fragment")
+		case "geometry", "hull", "domain":
+			r.log.Errorf(kind.At, "a %s stage needs a mesh, and welkin draws one flat quad", kind.text)
+		case "kernel":
+			r.log.Errorf(kind.At, "this is a compute shader, and welkin draws only vertex and fragment shaders")
+		case "vertex", "fragment":
+			if len(words) < 2 {
+				r.log.Fatalf(kind.At, "#pragma %s needs the name of a function", kind.text)
+			}
+			if named := (stage{words[1].text, words[1].At, true}); kind.text == "vertex" {
+				p.vertex = named
+			} else {
+				p.fragment = named
+			}
+		}
+	}
+	blend := ""
+	for b := pass; b != nil && blend == ""; b = b.parent {
+		blend = b.blend
+	}
+	p.fades = blend == "srcalpha"
+	return p
+}
+
+// keywords picks a keyword from each set of variants: one that the user defines, else one that a
+// property's default turns on, else the first.
+func keywords(pragmas []pragma, properties []Property, given []lang.Define) []lang.Define {
+	const byProperty, byUser = 1, 2
+	wanted := map[string]int{}
+	for _, p := range properties {
+		wanted[p.keyword] = byProperty
+	}
+	for _, d := range given {
+		wanted[d.Name] = byUser
+	}
+	var defines []lang.Define
+	for _, words := range pragmas {
+		kind, set := words[0].text, words[1:]
+		for _, suffix := range []string{"_fragment", "_vertex", "_local"} {
+			kind = strings.TrimSuffix(kind, suffix)
+		}
+		if kind != "multi_compile" && kind != "shader_feature" || len(set) == 0 {
+			continue
+		}
+		chosen := slices.MaxFunc(set, func(a, b token) int { return wanted[a.text] - wanted[b.text] })
+		offByDefault := kind == "shader_feature" && len(set) == 1 && wanted[chosen.text] == 0
+		if !offByDefault && wanted[chosen.text] != byUser && chosen.Kind == syntax.Ident && strings.Trim(chosen.text, "_") != "" {
+			defines = append(defines, lang.Define{Name: chosen.text, Value: "1"})
+		}
+	}
+	return defines
+}

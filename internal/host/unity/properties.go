@@ -1,0 +1,212 @@
+package unity
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/welkin-gfx/welkin/internal/lang/syntax"
+)
+
+// A Kind is the type of a property.
+type Kind uint8
+
+// Unity's Int is a Float; only its Integer is whole.
+const (
+	Float Kind = iota
+	Range
+	Integer
+	Colour
+	Vector
+	Texture2D
+	Texture3D
+	TextureCube
+)
+
+var kinds = map[string]Kind{
+	"float": Float, "int": Float, "range": Range, "integer": Integer, "color": Colour, "vector": Vector,
+	"2d": Texture2D, "rect": Texture2D, "any": Texture2D, "3d": Texture3D, "cube": TextureCube,
+}
+
+// A Property is a uniform that a material would set.
+type Property struct {
+	Name, Label string
+	Kind        Kind
+	Default     []float32 // one number or four; of a texture, the colour that it has until one is bound
+	Min, Max    float32   // of a Range
+	keyword     string    // that its default turns on
+}
+
+// textureColour returns one of Unity's built-in textures. Any other name is grey.
+func textureColour(name string) []float32 {
+	switch strings.ToLower(name) {
+	case "white":
+		return []float32{1, 1, 1, 1}
+	case "black":
+		return []float32{0, 0, 0, 0}
+	case "red":
+		return []float32{1, 0, 0, 0}
+	case "bump":
+		return []float32{0.5, 0.5, 1, 0.5}
+	}
+	return []float32{0.5, 0.5, 0.5, 0.5}
+}
+
+func (r *reader) propertyList() {
+	r.expect(syntax.LBrace, "'{' after Properties")
+	for !r.accept(syntax.RBrace) {
+		if r.accept(syntax.Semicolon) || r.accept(syntax.Comma) {
+			continue
+		}
+		attributes := r.attributes()
+		if r.tok.Kind == syntax.RBrace {
+			continue
+		}
+		at, p := r.tok.At, r.property()
+		if p.Kind <= Integer {
+			p.keyword = keywordOf(p, attributes)
+		}
+		switch {
+		case len(r.properties) == maxProperties:
+			r.log.Fatalf(at, "there are more properties than the limit of %d", maxProperties)
+		case syntax.Cg.IsKeyword(p.Name) || len(p.Name) > syntax.MaxTokenLength-len("_TexelSize"):
+			r.log.Errorf(at, "'%.40s' cannot be the name of a property", p.Name)
+		case !slices.ContainsFunc(r.properties, func(old Property) bool { return old.Name == p.Name }):
+			r.properties = append(r.properties, p)
+		}
+	}
+}
+
+// attributes reads [Toggle(KEY)] and the like. Each is its name, and then its arguments with '_' between words.
+func (r *reader) attributes() [][]string {
+	var all [][]string
+	for r.tok.Kind == syntax.LBracket {
+		open := r.advance()
+		var parts []string
+		for r.tok.Kind != syntax.RBracket {
+			if r.tok.Kind == syntax.EOF || r.tok.At.Start-open.At.Start > maxAttribute {
+				r.log.Fatalf(open.At, "this attribute is not closed with ']'")
+			}
+			joins := r.previous.Sym != 0 && len(parts) > 0
+			if word := r.advance(); word.Sym != 0 && joins {
+				parts[len(parts)-1] += "_" + word.text
+			} else if word.Sym != 0 {
+				parts = append(parts, word.text)
+			}
+		}
+		if r.advance(); len(parts) > 0 {
+			all = append(all, parts)
+		}
+	}
+	return all
+}
+
+func keywordOf(p Property, attributes [][]string) string {
+	value, upper := p.Default[0], strings.ToUpper(p.Name)
+	for _, parts := range attributes {
+		switch name, args := strings.TrimPrefix(parts[0], "Material"), parts[1:]; {
+		case name == "Toggle" && value != 0:
+			return append(args, upper+"_ON")[0]
+		case name == "ToggleOff" && value == 0:
+			return append(args, upper+"_OFF")[0]
+		case name == "KeywordEnum" && value >= 0 && value < float32(len(args)):
+			return upper + "_" + strings.ToUpper(args[int(value)])
+		}
+	}
+	return ""
+}
+
+// property reads name ("label", type) = default.
+func (r *reader) property() Property {
+	p := Property{Name: r.expect(syntax.Ident, `a property, such as _Speed ("Speed", Float) = 1`).text}
+	if r.expect(syntax.LParen, "'('"); !r.tok.quoted {
+		r.log.Fatalf(r.tok.At, "expected the property's label, in quotes")
+	}
+	p.Label = strings.ToValidUTF8(r.advance().text, "")
+	r.expect(syntax.Comma, "','")
+	word, known := r.advance(), false
+	if p.Kind, known = kinds[strings.ToLower(word.text)]; !known {
+		r.log.Errorf(word.At, "a property of the type '%.40s' is not supported", word.text).
+			Hint("there are Float, Int, Integer, Range, Color, Vector, 2D, 3D and Cube")
+		r.log.Stop()
+	}
+	if p.Kind == Range {
+		ends := r.numbers(2, 2)
+		p.Min, p.Max = ends[0], ends[1]
+	}
+	r.expect(syntax.RParen, "')'")
+	r.expect(syntax.Assign, "'=' and a default")
+	switch {
+	case p.Kind <= Integer:
+		p.Default = []float32{r.number()}
+	case p.Kind <= Vector:
+		// Three numbers leave the fourth at 1.
+		p.Default = append(r.numbers(3, 4), 1)[:4]
+	case !r.tok.quoted:
+		r.log.Fatalf(r.tok.At, `expected the name of a texture, such as "white"`)
+	default:
+		if p.Default = textureColour(r.advance().text); r.tok.Kind == syntax.LBrace {
+			r.nested(&block{}, r.advance(), 0)
+		}
+	}
+	return p
+}
+
+func (r *reader) numbers(least, most int) []float32 {
+	open := r.expect(syntax.LParen, "'('")
+	values := []float32{r.number()}
+	for len(values) < most && r.accept(syntax.Comma) {
+		values = append(values, r.number())
+	}
+	if r.expect(syntax.RParen, "')'"); len(values) < least {
+		r.log.Fatalf(open.At, "expected %d numbers here", most)
+	}
+	return values
+}
+
+func (r *reader) number() float32 {
+	sign := 1.0
+	if !r.accept(syntax.Plus) && r.accept(syntax.Minus) {
+		sign = -1
+	}
+	word := r.expect(syntax.Number, "a number")
+	value, err := strconv.ParseFloat(strings.TrimRight(word.text, "fF"), 32)
+	if err != nil || math.IsInf(value, 0) {
+		r.log.Fatalf(word.At, "'%.40s' is not a number that a float can hold", word.text)
+	}
+	return float32(sign * value)
+}
+
+// declarations returns the properties as Cg, with the tiling and the texel size of each 2D texture.
+func declarations(properties []Property) string {
+	var text strings.Builder
+	taken := map[string]bool{}
+	for _, p := range properties {
+		taken[p.Name] = true
+	}
+	for _, p := range properties {
+		switch d := p.Default; p.Kind {
+		case Float, Range:
+			fmt.Fprintf(&text, "float %s = %.9e;\n", p.Name, d[0])
+		case Integer:
+			fmt.Fprintf(&text, "int %s = %.9e;\n", p.Name, d[0])
+		case Colour, Vector:
+			fmt.Fprintf(&text, "float4 %s = {%.9e, %.9e, %.9e, %.9e};\n", p.Name, d[0], d[1], d[2], d[3])
+		case Texture3D:
+			fmt.Fprintf(&text, "sampler3D %s;\n", p.Name)
+		case TextureCube:
+			fmt.Fprintf(&text, "samplerCUBE %s;\n", p.Name)
+		case Texture2D:
+			fmt.Fprintf(&text, "sampler2D %s;\n", p.Name)
+			if !taken[p.Name+"_ST"] {
+				fmt.Fprintf(&text, "float4 %s_ST = {1, 1, 0, 0};\n", p.Name)
+			}
+			if !taken[p.Name+"_TexelSize"] {
+				fmt.Fprintf(&text, "static const float4 %s_TexelSize = welkin_texelSize(%[1]s);\n", p.Name)
+			}
+		}
+	}
+	return text.String()
+}
