@@ -3,6 +3,7 @@
 package host
 
 import (
+	"github.com/welkin-gfx/welkin/internal/host/unity"
 	"github.com/welkin-gfx/welkin/internal/lang"
 )
 
@@ -34,6 +35,9 @@ uniform float u_time;
 
 // Parse reads a shader from its file's contents.
 func Parse(file lang.File, options Options) (*Shader, error) {
+	if unity.Recognise(file.Name, file.Text) {
+		return parseUnity(file, options)
+	}
 	return &Shader{Image: Pass{Unit: lang.Unit{
 		Files:   []lang.File{file},
 		Host:    uniforms,

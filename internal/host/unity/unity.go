@@ -33,14 +33,14 @@ type Options struct {
 func Recognise(name string, text []byte) bool {
 	named := slices.Contains([]string{".shader", ".cginc", ".cg", ".hlsl"}, strings.ToLower(filepath.Ext(name)))
 	contains := func(word string) bool { return bytes.Contains(text, []byte(word)) }
-	if !named && !slices.ContainsFunc([]string{"float4", "half4", "fixed4", "SV_", "SubShader", "PROGRAM"}, contains) {
+	if !named && !slices.ContainsFunc([]string{"float4", "half4", "fixed4", "SV_", `Shader "`, "SubShader", "PROGRAM"}, contains) {
 		return false
 	}
 	var sure, hasMain, hasFrag bool
 	r := newReader(lang.File{Name: name, Text: text})
 	r.log.Run(func() {
 		r.advance()
-		if sure = r.opensShaderLab(); r.tok.Kind == syntax.LBrace {
+		if sure = r.opensShaderLab(); r.tok.Kind == syntax.LBrace || r.accept(syntax.LBracket) && r.tok.Kind == syntax.LBrace {
 			return // JSON
 		}
 		for ; r.tok.Kind != syntax.EOF && !sure; r.advance() {

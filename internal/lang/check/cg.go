@@ -125,10 +125,8 @@ func (c *Checker) cgVariables(d *syntax.VarDecl, add func(*tree.Var)) {
 		}
 		v.Type = c.complete(v.Type, declarator.Name)
 		s := &symbol{kind: varSymbol, variable: v}
+		derived := c.implicit && v.Storage == tree.Global
 		switch known := v.Init == nil || v.Init.IsConst(); {
-		case c.implicit && v.Storage == tree.Global:
-			// A library's derived constant is worked out only where it is used.
-			s.value = v.Init
 		case v.Storage != tree.Local || c.readOnly[v]:
 		case global && (!static || c.opaque(v.Type)) && known && v.Type != samplerState:
 			v.Storage = tree.Uniform
@@ -141,9 +139,16 @@ func (c *Checker) cgVariables(d *syntax.VarDecl, add func(*tree.Var)) {
 			v.Storage = tree.Global
 		}
 		c.checkInterface(s.variable, q)
+		uniform := v.Storage == tree.Uniform
 		c.declare(declarator.Name, s)
+		if uniform && v.Storage == tree.Const {
+			v.Storage = tree.Global // it has been set from outside, and the shader may still write it
+		}
 		switch {
-		case s.variable != v || s.value != nil:
+		case derived:
+			// A library's derived constant is worked out only where it is used.
+			s.value = v.Init
+		case s.variable != v:
 		case v.Storage == tree.Global:
 			c.program.Globals = append(c.program.Globals, v)
 		default:
@@ -160,9 +165,9 @@ func (c *Checker) adopt(name syntax.Token, s *symbol) {
 	case host.level < c.outermost:
 		// The renderer binds it by name. It stays apart from the host's, which the libraries read.
 	case types.Identical(host.variable.Type, v.Type):
-		s.variable, s.value = host.variable, host.value
+		s.variable, s.value, s.adopted = host.variable, host.value, true
 	case c.converts(host.variable.Type, v.Type):
-		v.Storage, v.Init = tree.Global, c.convert(c.use(host, maker{at: name.At}), v.Type)
+		v.Storage, v.Init, s.adopted = tree.Global, c.convert(c.use(host, maker{at: name.At}), v.Type), true
 	case c.opaque(v.Type) || c.opaque(host.variable.Type):
 		c.errorf(name.At, "'%s' is declared as %s, but is supplied as %s", v.Name, v.Type, host.variable.Type)
 	}

@@ -36,6 +36,7 @@ type symbol struct {
 
 	// Cg's
 	intrinsic *intrinsic
+	adopted   bool       // it declares again what a library has
 	value     tree.Expr  // stands for the variable at each use
 	loop      *tree.Loop // that declared the variable, and has ended
 }
@@ -78,7 +79,7 @@ func (c *Checker) declare(name syntax.Token, s *symbol) bool {
 	s.level, s.at, s.hides = c.scope.level, name.At, old
 	c.bindings[name.Sym] = s
 	c.declared = append(c.declared, name.Sym)
-	if c.Global != nil && c.fn == nil && s.kind == varSymbol {
+	if c.Global != nil && c.fn == nil && s.kind == varSymbol && !s.adopted {
 		c.Global(s.variable)
 	}
 	return true

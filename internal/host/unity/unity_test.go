@@ -1,0 +1,233 @@
+package unity_test
+
+import (
+	"errors"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/welkin-gfx/welkin/internal/engine/backends"
+	"github.com/welkin-gfx/welkin/internal/host"
+	"github.com/welkin-gfx/welkin/internal/host/unity"
+	"github.com/welkin-gfx/welkin/internal/lang"
+	"github.com/welkin-gfx/welkin/internal/lang/diag"
+	"github.com/welkin-gfx/welkin/internal/lang/param"
+	"github.com/welkin-gfx/welkin/internal/render"
+	"github.com/welkin-gfx/welkin/internal/shadertest"
+)
+
+// messages returns a shader's errors or, if it has none, its warnings.
+func messages(source string) string {
+	r, err := shadertest.Compile(source, render.Options{})
+	if err != nil {
+		return err.Error()
+	}
+	return r.Warnings.Error()
+}
+
+// lab frames a program. Its first line is the file's second.
+func lab(properties, state, code string) string {
+	return `Shader "A/B" { Properties { ` + properties + ` } SubShader { Pass { ` + state + " CGPROGRAM\n" + code + "\nENDCG } } }"
+}
+
+const white = "\nfloat4 frag() : SV_Target { return 1; }"
+
+// passes are shaders, and the colour of the pixel (1, 2) in a 4x8 picture, whose uv is (0.375, 0.3125), after 2 seconds.
+var passes = []struct {
+	name, source string
+	want         [4]float64
+}{
+	{"time", lab("", "", "float4 frag() : COLOR { return _Time; }"), [4]float64{0.1, 2, 4, 6}},
+	{"sines", lab("", "", "float4 _SinTime; float4 frag() : COLOR { return float4(_SinTime.xw, _CosTime.yz); }"),
+		[4]float64{math.Sin(0.25), math.Sin(2), math.Cos(0.5), math.Cos(1)}},
+	{"screen", lab("", "", "float4 frag() : COLOR { return _ScreenParams; }"), [4]float64{4, 8, 1.25, 1.125}},
+	{"a port's own clock", lab("", "", "float iTime; float4 frag() : COLOR { iTime = _Time.y * 3; return float4(iTime, _Time.yyy); }"), [4]float64{6, 2, 2, 2}},
+	{"bare", "fixed4 frag(v2f i) : SV_Target { return fixed4(i.uv, i.vertex.xy); }", [4]float64{0.375, 0.3125, 1.5, 2.5}},
+	{"vertex", lab(`_T ("", 2D) = "" {}`, "", `#pragma vertex v
+		#pragma fragment main
+		#include "UnityCG.cginc"
+		struct Out { float4 p : SV_POSITION; float2 uv : TEXCOORD; UNITY_FOG_COORDS(1); float4 screen : texcoord2; };
+		struct In { float4 screen : TEXCOORD2; float2 uv : TEXCOORD0; };
+		float4 _T_ST;
+		Out v(appdata_full a) { Out o; o.p = mul(UNITY_MATRIX_MVP, a.vertex); o.uv = TRANSFORM_TEX(a.texcoord, _T) * 8 - a.color; o.screen = ComputeScreenPos(o.p); return o; }
+		half4 main(In i) : SV_Target0 { return half4(i.uv, i.screen.xy / i.screen.w); }`), [4]float64{2, 1.5, 0.375, 0.3125}},
+	{"only the corners are run", lab("", "", `float scale = 2;
+		float4 vert(float4 p : POSITION, inout float2 uv : TEXCOORD0, out float2 taps[2] : TEXCOORD1) : SV_POSITION {
+			scale *= 2; uv = uv * uv * scale; taps[0] = 0; taps[1] = p.xy; return UnityObjectToClipPos(p); }
+		void frag(float2 uv : TEXCOORD0, float2 tap : TEXCOORD2, float4 at : VPOS, out float4 c : COLOR) { c = float4(uv.x, tap.x, at.y, scale); }`),
+		[4]float64{1.5, -0.125, 2.5, 2}},
+	{"properties", lab(`[Header(Look, feel)] [HDR] _C ("c", Color) = (.25, 1, -2) _R("r", range(0, 9)) = 3.5 _N ("http://n", Int) = 4.5`, "",
+		"fixed2 _C; uniform half _R; int _N; float4 frag() : COLOR { _R += 1; return float4(_C, _R, _N); }"), [4]float64{0.25, 1, 4.5, 4}},
+	{"variants", lab(`[Toggle] _Big ("", Float) = 1 [KeywordEnum(Dry, Very Wet)] _Air ("", Float) = 1`, "", `#pragma multi_compile A B
+		#pragma multi_compile __ C
+		#pragma shader_feature D
+		#pragma shader_feature_local _BIG_ON
+		#pragma multi_compile _AIR_DRY _AIR_VERY_WET
+		#if A && !defined(B) && !C && !D && _BIG_ON && _AIR_VERY_WET && !_AIR_DRY`+white+"\n#endif"), [4]float64{1, 1, 1, 1}},
+	{"blend", lab("", "Blend SrcAlpha OneMinusSrcAlpha", "float4 frag() : COLOR { return float4(1, 2, 3, 0.5); }"), [4]float64{0.5, 1, 1.5, 0.5}},
+	{"includes and passes", `Shader "x" { SubShader { Pass { ColorMask 0 Stencil { Pass Replace } }
+		Pass { Tags { "LightMode" = "ShadowCaster" } CGPROGRAM broken ENDCG }
+		Pass { CGPROGRAM /* ENDCG */ float3 frag() : COLOR { return K; } ENDCG } }
+		CGINCLUDE static const float K = 5; ENDCG HLSLINCLUDE broken ENDHLSL
+		SubShader { Pass { CGPROGRAM broken ENDCG } } Fallback "Diffuse" }`, [4]float64{5, 5, 5, 1}},
+	{"scriptable pipeline", `Shader "x" { Properties { _Tint ("", Color) = (1, 2, 3, 4) } SubShader { Pass { HLSLPROGRAM
+		#include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Core.hlsl"
+		CBUFFER_START(UnityPerMaterial) real4 _Tint; CBUFFER_END
+		struct V { float4 cs : SV_POSITION; float3 ws : TEXCOORD0; };
+		V vert(float4 os : POSITION) { VertexPositionInputs p = GetVertexPositionInputs(os.xyz); V v = {p.positionCS, p.positionWS}; return v; }
+		half4 frag(V v) : SV_Target { return _Tint * half4(v.ws - _WorldSpaceCameraPos, PI); }
+		ENDHLSL } } }`, [4]float64{-0.125, -0.375, 3, 4 * math.Pi}},
+}
+
+func TestPasses(t *testing.T) {
+	for _, test := range passes {
+		t.Run(test.name, func(t *testing.T) {
+			near(t, shadertest.Pixels(t, test.source, shadertest.Size(4, 8).AtTime(2))[2*4+1], test.want)
+			if warnings := messages(test.source); warnings != "" {
+				t.Error(warnings)
+			}
+		})
+	}
+}
+
+func TestPropertiesCanBeSet(t *testing.T) {
+	settings := new(param.Set)
+	if err := errors.Join(settings.Add("_C=1,0,0,1"), settings.Add("_K=7")); err != nil {
+		t.Fatal(err)
+	}
+	source := lab(`_C ("", Color) = (0, 1, 1, 1) _K ("", Float) = 1`, "", "fixed3 _C; float _K; float4 frag() : COLOR { return float4(_C, ++_K); }")
+	picture := shadertest.Draw(t, source, shadertest.Size(1, 1), render.Options{Floats: true, Settings: settings})
+	if near(t, [4]float32(picture.Floats), [4]float64{1, 0, 0, 8}); settings.Err() != nil {
+		t.Error(settings.Err())
+	}
+}
+
+func TestIncludesAsTheyAreSaved(t *testing.T) {
+	const mark, gbk = "\xef\xbb\xbf", "// \xba\xa3\xc0\xcb \xd5\x5c\r\n"
+	project := t.TempDir()
+	for name, text := range map[string]string{
+		"Assets/海 浪/a.SHADER": mark + "Shader \"\xba\xa3\" {\r\n" + gbk + "SubShader { Pass { CGPROGRAM\r\n#pragma multi_compile LOW HIGH\r\n#include \"lib\\frame.cginc\"\r\n" +
+			"float shade() { return LEVEL; }\r\nENDCG } } }",
+		"Assets/海 浪/lib/frame.cginc": mark + "#include \"Assets/level.cginc\"\r\nfloat shade();\r\nfloat4 frag() : SV_Target { return shade(); }",
+		"Assets/level.cginc":         gbk + "#if HIGH && !LOW\r\n#define LEVEL 3\r\n#endif",
+	} {
+		path := filepath.Join(project, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(text), 0o666)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	file, err := host.ReadFile(filepath.Join(project, "Assets/海 浪/a.SHADER"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	shader, err := host.Parse(file, host.Options{Defines: []lang.Define{{Name: "HIGH", Value: "1"}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := render.New(shader, render.Options{Engine: backends.Available()[0], Floats: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	picture := r.NewPicture(1, 1)
+	if err := r.Draw(t.Context(), shadertest.Size(1, 1), picture); err != nil {
+		t.Fatal(err)
+	}
+	near(t, [4]float32(picture.Floats), [4]float64{3, 3, 3, 3})
+}
+
+var refusals = []struct{ source, want string }{
+	{lab("", "", "\n  float4 frag() : COLOR { return oops; }"), ":3:34: error: 'oops' is not declared"},
+	{"Shader \"s\" { SubShader {\nCGPROGRAM\n#pragma surface surf Lambert\nENDCG } }", ":3:9: error: this is a surface shader"},
+	{lab("", "", "#pragma geometry g"), ":2:9: error: a geometry stage needs a mesh"},
+	{lab("", "", "float4 vert(uint n : SV_VertexID) : SV_POSITION { return n; }"+white), ":2:22: error: SV_VERTEXID needs a mesh"},
+	{lab("", "", "float4 vert(appdata_base v) : SV_POSITION { return v.normal.x; }"+white), ":2:52: warning: this shader is meant for a mesh"},
+	{lab("", "", "sampler2D _CameraDepthTexture;\nfloat4 frag() : COLOR { return tex2D(_CameraDepthTexture, 0); }"), ":3:38: error: _CameraDepthTexture is a depth texture"},
+	{lab("", "", `#include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/RealtimeLights.hlsl"`), "part of Unity's render pipeline"},
+	{lab("", "", `#include "gone.cginc"`), `:2:10: error: cannot include "gone.cginc"`},
+	{"Shader \"s\" { SubShader {\nGrabPass { } Pass { CGPROGRAM ENDCG } } }", ":2:1: error: a GrabPass needs the scene"},
+	{`Shader "s" { SubShader { Pass { Color (1, 0, 0, 1) } } }`, "fixed-function"},
+	{lab("", "", white+"\nENDCG } Pass { CGPROGRAM"), ":4:16: warning: only the first pass is drawn"},
+	{lab("", "", "#pragma fragment farg"+white), ":2:18: error: the fragment function 'farg' is not defined"},
+	{lab("", "", "float4 vert() : SV_POSITION { return 0; }\nfloat4 frag(float2 uv : TEXCOORD3) : COLOR { return 0; }"), ":3:25: error: the vertex function 'vert' has no output"},
+	{lab("", "", "float frag() : SV_Depth { return 0; }"), "gives no colour"},
+	{lab(`_T ("", Cube) = "" {}`, "", "sampler2D _T;"+white), "declared as sampler2D, but is supplied as samplerCUBE"},
+	{lab(`_A ("a" Float) = 1`, "", white), ":1:37: error: expected ','"},
+	{`Shader "s" { SubShader { Pass { CGPROGRAM`, ":1:33: error: this CGPROGRAM has no ENDCG"},
+	{`Shader "s" { SubShader {`, "never closed"},
+	{`Shader "s" ` + strings.Repeat("{", 99), "limit of 16"},
+}
+
+func TestRefusals(t *testing.T) {
+	for _, test := range refusals {
+		if got := messages(test.source); !strings.Contains(got, test.want) {
+			t.Errorf("%s\nwanted %q, got\n%s", test.source, test.want, got)
+		}
+	}
+}
+
+func TestWhatCannotRunNeedsNoScene(t *testing.T) {
+	if got := messages(lab("", "", "sampler2D _CameraDepthTexture; float4 f() { return tex2D(_CameraDepthTexture, _WorldSpaceLightPos0); }"+white)); got != "" {
+		t.Error(got)
+	}
+}
+
+func TestRecognise(t *testing.T) {
+	for _, test := range []struct {
+		name, text string
+		want       bool
+	}{
+		{"a.txt", "/* é */ shader \"x\" { SubShader {} }", true},
+		{"-", "half4 pixel() : sv_target { return 0; } // SV_", true},
+		{"a.glsl", "float4 frag(v2f i) : COLOR {}", true},
+		{"a.HLSL", "", true},
+		{"a.shader", "void main() { gl_FragColor = vec4(1); }", false},
+		{"a.glsl", "// from a CGPROGRAM\n#define float4 vec4\nfloat4 frag() {} void mainImage(out vec4 c, vec2 p) {}", false},
+		{"a.json", `{"Shader": {"code": "\" CGPROGRAM float4 frag("}}`, false},
+		{"a.json", `[{"code": "\" CGPROGRAM float4 frag("}]`, false},
+	} {
+		if got := unity.Recognise(test.name, []byte(test.text)); got != test.want {
+			t.Errorf("%s, %q: got %t", test.name, test.text, got)
+		}
+	}
+}
+
+func TestProperties(t *testing.T) {
+	shader, err := unity.Load(lang.File{Text: []byte(lab(`_R ("Reach", Range(-1, 2)) = .5 _T ("Map", 2D) = "bump" {}`, "", ""))}, unity.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, texture := shader.Properties[0], shader.Properties[1]
+	if r.Label != "Reach" || r.Kind != unity.Range || r.Min != -1 || r.Max != 2 || r.Default[0] != 0.5 ||
+		texture.Kind != unity.Texture2D || !slices.Equal(texture.Default, []float32{0.5, 0.5, 1, 0.5}) {
+		t.Errorf("%+v", shader.Properties)
+	}
+}
+
+// FuzzCompile takes ShaderLab and Cg to machine code. An error must have a place that the user can open.
+func FuzzCompile(f *testing.F) {
+	for _, test := range values {
+		f.Add(program(test.code))
+	}
+	for _, test := range mistakes {
+		f.Add(program(test.code))
+	}
+	for _, test := range passes {
+		f.Add(test.source)
+	}
+	for _, test := range refusals {
+		f.Add(test.source)
+	}
+	f.Fuzz(func(t *testing.T, source string) {
+		shader, err := unity.Load(lang.File{Name: "a.shader", Text: []byte(source)}, unity.Options{})
+		if err == nil {
+			_, err = render.New(&host.Shader{Image: host.Pass{Unit: shader.Unit}}, render.Options{Engine: backends.Available()[0]})
+		}
+		if list, ok := errors.AsType[diag.List](err); err != nil &&
+			(!ok || list[0].Location.Line == 0 || list[0].Location.File == "<main>" || list[0].Location.File == "<library>" || strings.Contains(list[0].Message, "<invalid>")) {
+			t.Fatal(err)
+		}
+	})
+}
