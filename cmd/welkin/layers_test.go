@@ -1,0 +1,54 @@
+package main
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/welkin-gfx/welkin/"
+
+// layers runs from the bottom up. A folder stands for all below it that is not listed itself, and may
+// import only from itself and from earlier lines.
+var layers = [][]string{
+	{"shaders", "internal/imageio", "internal/lang/diag"},
+	{"internal/lang", "internal/ir"},
+	{"internal/texture", "internal/engine"},
+	{"internal/lang/lower"},
+	{"internal/host"},
+	{"internal/render"},
+	{"internal/lab", "internal/film", "internal/shadertest"},
+	{"internal/cli"},
+	{"cmd"},
+}
+
+func layerOf(path string) (layer int, folder string) {
+	for i, folders := range layers {
+		for _, f := range folders {
+			if strings.HasPrefix(path+"/", module+f+"/") && len(f) > len(folder) {
+				layer, folder = i, f
+			}
+		}
+	}
+	return layer, folder
+}
+
+func TestImportsRunOneWay(t *testing.T) {
+	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(out)) {
+		paths := slices.DeleteFunc(strings.Fields(line), func(path string) bool { return !strings.HasPrefix(path, module) })
+		layer, folder := layerOf(paths[0])
+		if folder == "" {
+			t.Errorf("%s is in no layer", paths[0])
+		}
+		for _, path := range paths[1:] {
+			if below, other := layerOf(path); below >= layer && other != folder {
+				t.Errorf("%s imports %s", paths[0], path)
+			}
+		}
+	}
+}
