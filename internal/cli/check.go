@@ -18,7 +18,7 @@ func checkCommand() *cobra.Command {
 	flags.addTo(cmd)
 	cmd.RunE = job(func(_ *cobra.Command, args []string) (outcome error) {
 		for _, input := range args {
-			if _, err := flags.load(input, render.Options{Engine: interp.Engine{}, Unoptimised: true}); err != nil {
+			if err := check(&flags, input); err != nil {
 				report(err)
 				outcome = errReported
 			}
@@ -26,4 +26,12 @@ func checkCommand() *cobra.Command {
 		return outcome
 	})
 	return cmd
+}
+
+func check(flags *inputFlags, input string) error {
+	shader, err := readInput(input)
+	if err != nil {
+		return err
+	}
+	return flags.build(shader, render.Options{Engine: interp.Engine{}, Unoptimised: true}, render.Check)
 }

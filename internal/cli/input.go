@@ -11,6 +11,7 @@ import (
 	"github.com/welkin-gfx/welkin/internal/host"
 	"github.com/welkin-gfx/welkin/internal/host/scene"
 	"github.com/welkin-gfx/welkin/internal/lang"
+	"github.com/welkin-gfx/welkin/internal/lang/diag"
 	"github.com/welkin-gfx/welkin/internal/lang/param"
 	"github.com/welkin-gfx/welkin/internal/render"
 )
@@ -18,7 +19,8 @@ import (
 // inputFlags say how to read a shader.
 type inputFlags struct {
 	includeDirs, defines, settings []string
-	media                          string
+	channels                       []string
+	media, shader                  string
 }
 
 func (f *inputFlags) addTo(cmd *cobra.Command) {
@@ -26,26 +28,40 @@ func (f *inputFlags) addTo(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.settings, "set", nil, "override a constant, macro or uniform, as `NAME=VALUE`: 0.5, 1,0,0 or #ff8800")
 	flags.StringArrayVarP(&f.includeDirs, "include", "I", nil, "look in `DIR` for #include files")
 	flags.StringArrayVarP(&f.defines, "define", "D", nil, "define a macro, as `NAME[=VALUE]`")
-	flags.StringVar(&f.media, "media", "", "look in `DIR` for the shader's textures")
+	flags.StringVar(&f.media, "media", "", "look in `DIR` for Shadertoy's textures")
+	flags.StringArrayVar(&f.channels, "channel", nil, "bind a sampler, as `[PASS:]NAME=SOURCE[,OPTION]...`: 0=photo.jpg,clamp or 0=self")
+	flags.StringVar(&f.shader, "shader", "", "of an export's several shaders, take the one with this `ID`")
+}
+
+// A source is an input that is ready to be parsed.
+type source func(host.Options) (*host.Shader, error)
+
+func fileSource(file lang.File) source {
+	return func(options host.Options) (*host.Shader, error) { return host.Parse(file, options) }
 }
 
 // readInput reads an INPUT argument. A bare name is a scene's, unless a file has it.
-func readInput(input string) (lang.File, error) {
+func readInput(input string) (source, error) {
 	if input == "-" {
-		return host.Read("<stdin>", os.Stdin)
+		file, err := host.Read("<stdin>", os.Stdin)
+		return fileSource(file), err
 	}
-	if info, err := os.Stat(input); !strings.ContainsAny(input, `./\`) && (err != nil || info.IsDir() && slices.Contains(scene.Names(), input)) {
+	switch info, err := os.Stat(input); {
+	case !strings.ContainsAny(input, `./\`) && (err != nil || info.IsDir() && slices.Contains(scene.Names(), input)):
 		text, err := scene.Source(input)
 		if err != nil {
-			return lang.File{}, fmt.Errorf("there is no file %q, and %w", input, err)
+			return nil, fmt.Errorf("there is no file %q, and %w", input, err)
 		}
-		return lang.File{Name: input, Text: text}, nil
+		return fileSource(lang.File{Name: input, Text: text}), nil
+	case err == nil && info.IsDir():
+		return func(options host.Options) (*host.Shader, error) { return host.ParseFolder(input, options) }, nil
 	}
-	return host.ReadFile(input)
+	file, err := host.ReadFile(input)
+	return fileSource(file), err
 }
 
-func (f *inputFlags) parse(file lang.File) (*host.Shader, error) {
-	options := host.Options{IncludeDirs: f.includeDirs}
+func (f *inputFlags) parse(input source) (*host.Shader, error) {
+	options := host.Options{IncludeDirs: f.includeDirs, MediaDir: f.media, ShaderID: f.shader}
 	for _, define := range f.defines {
 		name, value, given := strings.Cut(define, "=")
 		if !given {
@@ -53,31 +69,49 @@ func (f *inputFlags) parse(file lang.File) (*host.Shader, error) {
 		}
 		options.Defines = append(options.Defines, lang.Define{Name: name, Value: value})
 	}
-	return host.Parse(file, options)
+	for _, text := range f.channels {
+		channel, err := host.ParseChannel(text)
+		if err != nil {
+			return nil, usagef("--channel %q: %v", text, err)
+		}
+		options.Channels = append(options.Channels, channel)
+	}
+	return input(options)
 }
 
-// compile takes a shader from its text to runnable code, and prints its warnings.
-func (f *inputFlags) compile(file lang.File, options render.Options) (*render.Renderer, error) {
+// build parses an input, hands it to a compiler with the settings, and prints the warnings.
+func (f *inputFlags) build(input source, options render.Options, compiler func(*host.Shader, render.Options) (diag.List, error)) error {
 	settings := new(param.Set)
 	for _, assignment := range f.settings {
 		if err := settings.Add(assignment); err != nil {
-			return nil, usagef("--set %v", err)
+			return usagef("--set %v", err)
 		}
 		options.Settings = settings
 	}
-	shader, err := f.parse(file)
+	shader, err := f.parse(input)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	renderer, err := render.New(shader, options)
+	warnings, err := compiler(shader, options)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if err := settings.Err(); err != nil {
-		return nil, err
+		return err
 	}
-	warn(renderer.Warnings)
-	return renderer, nil
+	warn(warnings)
+	return nil
+}
+
+// compile takes a shader from its text to runnable code.
+func (f *inputFlags) compile(input source, options render.Options) (renderer *render.Renderer, err error) {
+	err = f.build(input, options, func(shader *host.Shader, options render.Options) (diag.List, error) {
+		if renderer, err = render.New(shader, options); err != nil {
+			return nil, err
+		}
+		return renderer.Warnings, nil
+	})
+	return renderer, err
 }
 
 func (f *inputFlags) load(input string, options render.Options) (*render.Renderer, error) {

@@ -75,7 +75,7 @@ func (f *noiseFlags) run() error {
 		return err
 	}
 	options.Floats = true
-	renderer, err := input.compile(lang.File{Name: "<noise>", Text: noiseShader}, options)
+	renderer, err := input.compile(fileSource(lang.File{Name: "<noise>", Text: noiseShader}), options)
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"io"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -12,20 +14,28 @@ import (
 func renderCommand() *cobra.Command {
 	var flags drawingFlags
 	var output string
+	var duration float64
 	cmd := &cobra.Command{
-		Use:   "render INPUT -o OUT.png|OUT.exr",
+		Use:   "render INPUT -o OUT.png|OUT.exr|OUT.wav",
 		Short: "Draw a shader to a picture",
 		Long: `Draw a shader to a picture.
 
-INPUT is a built-in scene, a shader's file, or - for standard input.
-A PNG is opaque 8-bit RGB. An EXR holds the shader's float32 values as they are.`,
+INPUT is a built-in scene, a shader's file, a folder of Shadertoy tabs, or - for standard input.
+A PNG is opaque 8-bit RGB. An EXR holds the shader's float32 values as they are.
+A WAV holds what mainSound plays, from --time on, in 16-bit stereo.`,
 		Example: `  welkin render sky -o sky.png --set cover=0.7
   welkin render shader.glsl -o still.exr --size 3840x2160 --time 12.5`,
 		Args: oneInput,
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write the picture to `FILE`, in the format that its name ends in")
 	flags.addTo(cmd)
+	cmd.Flags().Float64Var(&duration, "duration", 180, "the length of a WAV, in `SECONDS`")
 	cmd.RunE = job(func(cmd *cobra.Command, args []string) error {
+		if strings.EqualFold(filepath.Ext(output), ".wav") {
+			return renderSound(cmd, &flags, args[0], output, duration)
+		} else if cmd.Flags().Changed("duration") {
+			return usagef("--duration is the length of a sound, so the output's name must end in .wav")
+		}
 		format, err := outputFormat(output)
 		if err != nil {
 			return err
@@ -39,7 +49,11 @@ A PNG is opaque 8-bit RGB. An EXR holds the shader's float32 values as they are.
 		if err != nil {
 			return err
 		}
-		return writeFrame(renderer, frame, output, format, imageio.Options{})
+		if err := writeFrame(renderer, frame, output, format, imageio.Options{}); err != nil {
+			return err
+		}
+		warn(renderer.FrameWarnings())
+		return nil
 	})
 	return cmd
 }

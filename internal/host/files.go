@@ -30,11 +30,43 @@ func ReadFile(path string) (lang.File, error) {
 	return Read(path, f)
 }
 
+// readOrdinary reads a file that a shader names. A pipe or a device could keep us waiting for ever.
+func readOrdinary(path string, limit int64) ([]byte, error) {
+	switch info, err := os.Stat(path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("%s: %w", path, fs.ErrNotExist)
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not an ordinary file", path)
+	case info.Size() > limit:
+		return nil, tooLarge(path, limit)
+	}
+	return os.ReadFile(path)
+}
+
+func readSource(path string) (lang.File, error) {
+	text, err := readOrdinary(path, maxFileBytes)
+	return lang.File{Name: path, Text: text}, err
+}
+
+func tooLarge(name string, limit int64) error {
+	return fmt.Errorf("%s is too large: the limit for one file is %d MB", name, limit>>20)
+}
+
+// beside returns the path that a name in a file stands for.
+func beside(folder, name string) string {
+	if name = strings.ReplaceAll(name, `\`, "/"); filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(folder, name)
+}
+
 // Read reads a source file that is already open.
 func Read(name string, r io.Reader) (lang.File, error) {
 	text, err := io.ReadAll(io.LimitReader(r, maxFileBytes+1))
 	if len(text) > maxFileBytes {
-		return lang.File{}, fmt.Errorf("%s is too large: the limit for one file is %d MB", name, maxFileBytes>>20)
+		return lang.File{}, tooLarge(name, maxFileBytes)
 	}
 	return lang.File{Name: name, Text: text}, err
 }
@@ -48,17 +80,8 @@ func (o Options) include(name string, _ bool, from string) (lang.File, error) {
 	}
 	folders := append([]string{filepath.Dir(from)}, o.IncludeDirs...)
 	for _, folder := range folders {
-		path := filepath.Join(folder, name)
-		if filepath.IsAbs(name) {
-			path = name
-		}
-		switch info, err := os.Stat(path); {
-		case errors.Is(err, fs.ErrNotExist):
-		case err == nil && !info.Mode().IsRegular():
-			// A pipe or a device could keep us waiting for ever.
-			return lang.File{}, fmt.Errorf("%s is not an ordinary file", path)
-		default:
-			return ReadFile(path)
+		if file, err := readSource(beside(folder, name)); !errors.Is(err, fs.ErrNotExist) {
+			return file, err
 		}
 	}
 	if inLibrary {

@@ -1,47 +1,180 @@
 // Package host turns what people save into passes for the renderer, and supplies what the shader's
-// usual host would have: its uniforms, its macros, and the files that it includes.
+// usual host would have: its uniforms, its macros, its textures, and the files that it includes.
+//
+// The kind of input is told from its content. Each subpackage reads one host's format, and this package
+// makes passes of what it finds. Media are read only once the renderer finds that a pass needs them.
 package host
 
 import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/welkin-gfx/welkin/internal/host/unity"
 	"github.com/welkin-gfx/welkin/internal/lang"
+	"github.com/welkin-gfx/welkin/internal/texture"
 )
 
-// A Shader is all that is needed to draw a picture.
+// A Shader is all that is needed to draw a picture, or to play a sound.
 type Shader struct {
-	Image Pass
+	Name         string
+	Buffers      []*Pass // they draw into textures, in this order, before the image
+	Image, Sound *Pass   // one may be nil
+	Channels     []*Channel
+}
+
+// Passes returns them all, in order.
+func (s *Shader) Passes() []*Pass {
+	return slices.DeleteFunc(append(slices.Clone(s.Buffers), s.Image, s.Sound), func(p *Pass) bool { return p == nil })
 }
 
 // A Pass is one program.
 type Pass struct {
-	Unit lang.Unit
+	// Name is what a Channel calls it. It is empty for those that a Channel with no Pass applies to.
+	Name   string
+	Unit   lang.Unit
+	Inputs map[string]Input // by the samplers' names
+	Cube   bool             // it draws the faces of a cubemap
+}
+
+// An Input is what a sampler reads: a buffer, or else media.
+type Input struct {
+	Buffer  *Pass
+	Media   *Media
+	Filter  texture.Filter
+	Wrap    texture.Wrap
+	Channel *Channel // if one of the options' made it
+	Warning string   // for when it is sampled
+}
+
+func (in Input) Shape() texture.Shape {
+	switch {
+	case in.Media != nil:
+		return in.Media.Shape
+	case in.Buffer != nil && in.Buffer.Cube:
+		return texture.Cube
+	}
+	return texture.Flat
+}
+
+// Name is for messages.
+func (in Input) Name() string {
+	if in.Media != nil {
+		return in.Media.Name
+	}
+	return "a buffer"
 }
 
 // Options says how to read a shader.
 type Options struct {
 	IncludeDirs []string
 	Defines     []lang.Define
+	Channels    []Channel
+	MediaDir    string // holds Shadertoy's media, by their base names
+	ShaderID    string // picks one from an export of several
 }
+
+// ChannelNames are Shadertoy's samplers.
+var ChannelNames = [...]string{"iChannel0", "iChannel1", "iChannel2", "iChannel3"}
 
 // uniforms may be used without being declared: those of Shadertoy, then those of glslCanvas.
 const uniforms = `uniform vec3 iResolution, iChannelResolution[4];
 uniform float iTime, iGlobalTime, iTimeDelta, iFrameRate, iSampleRate, iChannelTime[4];
 uniform vec4 iMouse, iDate;
 uniform int iFrame;
-uniform sampler2D iChannel0, iChannel1, iChannel2, iChannel3;
 uniform vec2 u_resolution, u_mouse;
 uniform float u_time;
+void st_assert(bool holds) {}
+void st_assert(bool holds, int colour) {}
 `
 
 // Parse reads a shader from its file's contents.
 func Parse(file lang.File, options Options) (*Shader, error) {
-	if unity.Recognise(file.Name, file.Text) {
-		return parseUnity(file, options)
+	a := newAssembly(file.Name, options)
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), file.Text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file.Name, err)
 	}
-	return &Shader{Image: Pass{Unit: lang.Unit{
-		Files:   []lang.File{file},
+	// No GLSL begins with a bracket of any kind.
+	switch start := bytes.TrimSpace(text); {
+	case bytes.HasPrefix(start, []byte("<")):
+		err = fmt.Errorf("%s is a web page, not a shader: a saved page does not hold the code. Paste the code into a file, or export the shader as JSON", file.Name)
+	case bytes.HasPrefix(start, []byte("{")) || bytes.HasPrefix(start, []byte("[")):
+		err = a.fromJSON(text)
+	case options.ShaderID != "":
+		err = fmt.Errorf("%s is not a Shadertoy export, so it has no shader with the ID %q", file.Name, options.ShaderID)
+	case unity.Recognise(file.Name, file.Text):
+		err = a.fromUnity(file)
+	default:
+		err = a.fromFile(file)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return a.finish()
+}
+
+// An assembly is a shader being put together.
+type assembly struct {
+	*Shader
+	options Options
+	media   map[mediaKey]*Media
+	files   map[string]*Pass // those that #iChannel lines can name, by path
+}
+
+func newAssembly(name string, options Options) *assembly {
+	return &assembly{Shader: &Shader{Name: name}, options: options, media: map[mediaKey]*Media{}, files: map[string]*Pass{}}
+}
+
+// newPass returns a GLSL pass with the hosts' uniforms and macros.
+func (a *assembly) newPass(name string, files ...lang.File) *Pass {
+	return &Pass{Name: name, Inputs: map[string]Input{}, Unit: lang.Unit{
+		Files:   files,
 		Host:    uniforms,
-		Defines: append([]lang.Define{{Name: "HW_PERFORMANCE", Value: "1"}}, options.Defines...),
-		Include: options.include,
-	}}}, nil
+		Defines: append([]lang.Define{{Name: "HW_PERFORMANCE", Value: "1"}}, a.options.Defines...),
+		Include: a.options.include,
+	}}
+}
+
+// finish binds the options' channels, and declares Shadertoy's samplers to suit what they then read.
+func (a *assembly) finish() (*Shader, error) {
+	for _, channel := range a.options.Channels {
+		if err := a.bindChannel(&channel); err != nil {
+			return nil, err
+		}
+	}
+	a.feedImageBack()
+	for _, p := range a.Passes() {
+		if !strings.HasPrefix(p.Unit.Host, uniforms) {
+			continue
+		}
+		for i := range 10 {
+			name := fmt.Sprint("iChannel", i)
+			if input, bound := p.Inputs[name]; bound || i < len(ChannelNames) {
+				p.Unit.Host += fmt.Sprintf("uniform %s %s;\n", input.Shape().SamplerType(), name)
+			}
+		}
+	}
+	return a.Shader, nil
+}
+
+// feedImageBack makes a buffer of an image that some pass reads, and an image that shows that buffer.
+func (a *assembly) feedImageBack() {
+	for _, p := range a.Passes() {
+		for _, input := range p.Inputs {
+			if input.Buffer != nil && input.Buffer == a.Image {
+				const show = "uniform sampler2D picture; void main() { gl_FragColor = texelFetch(picture, ivec2(gl_FragCoord.xy), 0); }"
+				a.Buffers = append(a.Buffers, a.Image)
+				a.Image = &Pass{
+					Unit:   lang.Unit{Files: []lang.File{{Name: "<feedback>", Text: []byte(show)}}},
+					Inputs: map[string]Input{"picture": {Buffer: a.Image}},
+				}
+				return
+			}
+		}
+	}
 }

@@ -5,11 +5,12 @@ import (
 	"github.com/welkin-gfx/welkin/internal/lang"
 )
 
-// parseUnity reads ShaderLab or bare Cg.
-func parseUnity(file lang.File, options Options) (*Shader, error) {
-	shader, err := unity.Load(file, unity.Options{Defines: options.Defines, Include: options.include})
+// fromUnity reads ShaderLab or bare Cg.
+func (a *assembly) fromUnity(file lang.File) error {
+	shader, err := unity.Load(file, unity.Options{Defines: a.options.Defines, Include: a.options.include})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return &Shader{Image: Pass{Unit: shader.Unit}}, nil
+	a.Image = &Pass{Unit: shader.Unit, Inputs: map[string]Input{}}
+	return nil
 }

@@ -3,7 +3,7 @@ package render
 import (
 	"math"
 
-	"github.com/welkin-gfx/welkin/internal/lang/lower"
+	"github.com/welkin-gfx/welkin/internal/host"
 	"github.com/welkin-gfx/welkin/internal/lang/types"
 )
 
@@ -15,6 +15,8 @@ type Frame struct {
 	Rate          float64 // frames a second
 	// Mouse is as Shadertoy has it: the pointer, then where its button went down.
 	Mouse [4]float64
+
+	part int // which face of a cube, or which block of sound
 }
 
 // AtIndex returns the frame with that number.
@@ -43,23 +45,33 @@ func (f Frame) uniform(name string) []float64 {
 	case "iFrameRate":
 		return []float64{f.Rate}
 	case "iSampleRate":
-		return []float64{44100}
+		return []float64{SampleRate}
 	case "iMouse", "u_mouse":
 		return f.Mouse[:]
 	case "iDate", "u_date":
 		return []float64{2020, 0, 1, f.Time}
+	case host.PartUniform:
+		return []float64{float64(f.part)}
 	}
 	return nil
 }
 
-// uniformWords fills a program's uniform buffer. A shader may declare a host's uniform with fewer
+// uniform returns the value of one of the pass's uniforms, or nil if nothing sets it.
+func (p *pass) uniform(name string, f Frame) []float64 {
+	if numbers := f.uniform(name); numbers != nil {
+		return numbers
+	}
+	return p.inputUniform(name, f)
+}
+
+// uniformWords fills a pass's uniform buffer. A shader may declare a host's uniform with fewer
 // components, or of another kind.
-func (f Frame) uniformWords(program *lower.Result) []uint32 {
-	words := make([]uint32, program.UniformWords)
-	for _, u := range program.Uniforms {
+func (p *pass) uniformWords(f Frame) []uint32 {
+	words := make([]uint32, p.program.UniformWords)
+	for _, u := range p.program.Uniforms {
 		own := words[u.Offset:][:u.Var.Type.Size]
 		copy(own, u.Default)
-		numbers := f.uniform(u.Var.Name)
+		numbers := p.uniform(u.Var.Name, f)
 		for i, x := range numbers[:min(len(numbers), len(own))] {
 			if own[i] = uint32(int64(x)); u.Var.Type.Kind == types.KindFloat {
 				own[i] = math.Float32bits(float32(x))

@@ -2,40 +2,72 @@ package render
 
 import (
 	"errors"
+	"math"
+	"slices"
 
 	"github.com/welkin-gfx/welkin/internal/engine"
 	"github.com/welkin-gfx/welkin/internal/host"
 	"github.com/welkin-gfx/welkin/internal/lang"
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
 	"github.com/welkin-gfx/welkin/internal/lang/lower"
+	"github.com/welkin-gfx/welkin/internal/lang/tree"
 )
 
 // A pass is a compiled program, with a worker for each thread that has run it.
 type pass struct {
+	source   *host.Pass
 	program  *lower.Result
 	kernel   *engine.Kernel
 	sources  *diag.Sources
-	warnings diag.List
+	discards bool
+	bindings []binding       // the samplers that it reads, in the order of their buffers
+	unbound  map[string]bool // and those that have nothing behind them
+	measured map[*host.Media]*picture
 	workers  []*worker
 	threads  int
 }
 
-func compile(source host.Pass, options Options) (*pass, error) {
-	source.Unit.Evaluate, source.Unit.Settings = lower.NewEvaluator(), options.Settings
-	checked, err := lang.Compile(source.Unit)
+func (g *graph) compile(source *host.Pass, output output) (*pass, error) {
+	unit, options := source.Unit, g.options
+	unit.Evaluate, unit.Settings = lower.NewEvaluator(), options.Settings
+	checked, err := lang.Compile(unit)
 	if err != nil {
 		return nil, err
 	}
-	program, err := lower.Program(checked.Program, checked.Sources, stage{floats: options.Floats})
-	if err != nil {
+	g.warn(checked.Warnings...)
+	p := &pass{source: source, sources: checked.Sources, threads: options.Threads, unbound: map[string]bool{}}
+	p.discards = output >= floatTexture && slices.ContainsFunc(checked.Program.Functions, hasDiscard)
+	if p.program, err = lower.Program(checked.Program, checked.Sources, stage{p, g, output}); err != nil {
 		return nil, err
 	}
-	kernel, err := engine.Compile(options.Engine, program.Program, !options.Unoptimised)
-	if err != nil {
+	if p.kernel, err = engine.Compile(options.Engine, p.program.Program, !options.Unoptimised); err != nil {
 		return nil, err
 	}
-	program.Program = nil
-	return &pass{program: program, kernel: kernel, sources: checked.Sources, warnings: checked.Warnings, threads: options.Threads}, nil
+	p.program.Program = nil
+	if err := g.measureInputs(p); err != nil {
+		return nil, err
+	}
+	g.warnOfUnsetUniforms(p)
+	return p, nil
+}
+
+func hasDiscard(f *tree.Func) (found bool) {
+	tree.Walk(f.Body, func(node tree.Node) bool {
+		_, discards := node.(*tree.Discard)
+		found = found || discards
+		return !found
+	})
+	return found
+}
+
+// buffers returns what the workers bind for a frame.
+func (p *pass) buffers(frame Frame) [][]uint32 {
+	size := frame.sizeOf(p.source)
+	textures := [][]uint32{{math.Float32bits(float32(size.x)), math.Float32bits(float32(size.y))}}
+	for _, b := range p.bindings {
+		textures = append(textures, b.words(frame))
+	}
+	return p.kernel.Buffers(p.uniformWords(frame), textures...)
 }
 
 // explain gives an endless loop its place in the source.

@@ -10,11 +10,28 @@ import (
 // A lane's inputs are its pixel's centre.
 const xPlane, yPlane = 0, 1
 
-// sizeBuffer holds the picture's width and height, as floats.
+// flagPlane follows the colour. It marks a texture's pixels that were discarded, and a picture's that hold a NaN.
+const flagPlane = 4
+
+// sizeBuffer holds the picture's width and height, as floats. The textures follow it.
 const sizeBuffer = ir.TextureBuffer
 
-// A stage connects a shader to the planes of a batch. The outputs are four floats, or one word of four bytes.
-type stage struct{ floats bool }
+// An output is the form in which a pass hands back its colours.
+type output uint8
+
+const (
+	bytePicture output = iota // one word of four bytes
+	floatPicture
+	floatTexture
+	halfTexture // floats, rounded as a half-float texture would
+)
+
+// A stage connects a shader to the planes of a batch, and to its textures.
+type stage struct {
+	*pass
+	graph  *graph
+	output output
+}
 
 func (stage) Input(b mathlib.Builder, v *tree.Var) []*ir.Value {
 	x, y := b.Input(xPlane), b.Input(yPlane)
@@ -34,13 +51,23 @@ func (stage) Input(b mathlib.Builder, v *tree.Var) []*ir.Value {
 func (s stage) Output(b mathlib.Builder, colour [4]*ir.Value, discarded *ir.Value) {
 	packed := b.Uint(0)
 	for i, component := range colour {
-		if s.floats {
-			b.Output(i, b.Select(discarded, b.Float(0), component))
-		} else {
+		switch s.output {
+		case bytePicture:
 			packed = b.Or(packed, b.Shl(b.Normalised(component, 0, 255), 8*i))
+		case floatPicture:
+			b.Output(i, b.Select(discarded, b.Float(0), component))
+		case floatTexture:
+			b.Output(i, component)
+		case halfTexture:
+			b.Output(i, b.HalfToFloat(b.FloatToHalf(component)))
 		}
 	}
-	if !s.floats {
+	if s.output == bytePicture {
 		b.Output(0, b.Select(discarded, b.Uint(0), packed))
 	}
+	flag := discarded
+	if s.output == bytePicture || s.output == floatPicture {
+		flag = b.AndNot(b.Or(b.IsNaN(colour[0]), b.Or(b.IsNaN(colour[1]), b.IsNaN(colour[2]))), discarded)
+	}
+	b.Output(flagPlane, b.MaskToWord(flag))
 }

@@ -31,16 +31,17 @@ var zOrder = func() (quads [tileQuads]point) {
 type worker struct {
 	engine.Worker
 	batch engine.Batch
-	quads []point // in the batch, from the picture's bottom left
+	quads []point // in the batch, from the band's bottom left
 }
 
-// draw fills a picture with the rows of a frame from bottom up, which is even. Of several errors it
-// returns that of the first tile, whatever the threads' timing.
-func (p *pass) draw(ctx context.Context, frame Frame, into imageio.Picture, bottom int) error {
-	size := []uint32{math.Float32bits(float32(frame.Width)), math.Float32bits(float32(frame.Height))}
-	buffers := p.kernel.Buffers(frame.uniformWords(p.program), size)
-	across := (into.Width + tileSide - 1) / tileSide
-	tiles := across * ((into.Height + tileSide - 1) / tileSide)
+// A band is some whole rows of a frame. Its bottom is even.
+type band struct{ width, height, bottom int }
+
+// draw runs a band, and calls store with each finished tile. Of several errors it returns that of the
+// first tile, whatever the threads' timing.
+func (p *pass) draw(ctx context.Context, buffers [][]uint32, rows band, store func(*worker)) error {
+	across := (rows.width + tileSide - 1) / tileSide
+	tiles := across * ((rows.height + tileSide - 1) / tileSide)
 	threads := min(p.threads, tiles)
 	for len(p.workers) < threads {
 		p.workers = append(p.workers, &worker{Worker: p.kernel.NewWorker()})
@@ -56,7 +57,7 @@ func (p *pass) draw(ctx context.Context, frame Frame, into imageio.Picture, bott
 		w, failure := p.workers[thread], &failures[thread]
 		w.Bind(buffers)
 		for tile := int(next.Add(1) - 1); tile < tiles; tile = int(next.Add(1) - 1) {
-			w.fill(point{tile % across * tileSide, tile / across * tileSide}, into, bottom)
+			w.fill(point{tile % across * tileSide, tile / across * tileSide}, rows)
 			err := ctx.Err()
 			if err == nil {
 				err = engine.Run(ctx, p.kernel, w, &w.batch, len(w.quads)*engine.QuadLanes)
@@ -66,7 +67,7 @@ func (p *pass) draw(ctx context.Context, frame Frame, into imageio.Picture, bott
 				next.Store(int64(tiles))
 				return
 			}
-			w.store(into)
+			store(w)
 		}
 	}
 	for thread := 1; thread < threads; thread++ {
@@ -84,16 +85,16 @@ func (p *pass) draw(ctx context.Context, frame Frame, into imageio.Picture, bott
 	return p.explain(first.err)
 }
 
-// fill gives the batch the quads of a tile that touch the picture.
-func (w *worker) fill(tile point, into imageio.Picture, bottom int) {
+// fill gives the batch the quads of a tile that touch the band.
+func (w *worker) fill(tile point, rows band) {
 	w.quads = w.quads[:0]
 	for _, offset := range &zOrder {
 		quad := point{tile.x + offset.x, tile.y + offset.y}
-		if quad.x >= into.Width || quad.y >= into.Height {
+		if quad.x >= rows.width || quad.y >= rows.height {
 			continue
 		}
 		lane := len(w.quads) * engine.QuadLanes
-		x, y := float32(quad.x), float32(quad.y+bottom)
+		x, y := float32(quad.x), float32(quad.y+rows.bottom)
 		left, right := math.Float32bits(x+0.5), math.Float32bits(x+1.5)
 		low, high := math.Float32bits(y+0.5), math.Float32bits(y+1.5)
 		*(*[4]uint32)(w.batch.In[xPlane][lane:]) = [4]uint32{left, right, left, right}
@@ -127,4 +128,28 @@ func (w *worker) store(into imageio.Picture) {
 			}
 		}
 	}
+}
+
+// eachPixel visits the lanes that lie in the band, until visit returns false.
+func (w *worker) eachPixel(rows band, visit func(lane, x, y int) bool) {
+	for i, quad := range w.quads {
+		for dy := range min(2, rows.height-quad.y) {
+			for dx := range min(2, rows.width-quad.x) {
+				if !visit(i*engine.QuadLanes+2*dy+dx, quad.x+dx, quad.y+dy) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// storeTexels copies the batch's pixels into a layer of a float texture, but for those discarded.
+func (w *worker) storeTexels(rows band, words []uint32, stride int) {
+	out := &w.batch.Out
+	w.eachPixel(rows, func(lane, x, y int) bool {
+		if out[flagPlane][lane] == 0 {
+			*(*[4]uint32)(words[y*stride+4*x:]) = [4]uint32{out[0][lane], out[1][lane], out[2][lane], out[3][lane]}
+		}
+		return true
+	})
 }

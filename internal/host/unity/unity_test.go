@@ -223,7 +223,7 @@ func FuzzCompile(f *testing.F) {
 	f.Fuzz(func(t *testing.T, source string) {
 		shader, err := unity.Load(lang.File{Name: "a.shader", Text: []byte(source)}, unity.Options{})
 		if err == nil {
-			_, err = render.New(&host.Shader{Image: host.Pass{Unit: shader.Unit}}, render.Options{Engine: backends.Available()[0]})
+			_, err = render.New(&host.Shader{Image: &host.Pass{Unit: shader.Unit}}, render.Options{Engine: backends.Available()[0]})
 		}
 		if list, ok := errors.AsType[diag.List](err); err != nil &&
 			(!ok || list[0].Location.Line == 0 || list[0].Location.File == "<main>" || list[0].Location.File == "<library>" || strings.Contains(list[0].Message, "<invalid>")) {

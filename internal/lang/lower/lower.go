@@ -11,6 +11,7 @@ import (
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
 	"github.com/welkin-gfx/welkin/internal/lang/tree"
 	"github.com/welkin-gfx/welkin/internal/lang/types"
+	"github.com/welkin-gfx/welkin/internal/texture"
 )
 
 // The limits on a shader, past those of the front end.
@@ -26,6 +27,8 @@ const (
 type Stage interface {
 	// Input returns the leading scalars of an input variable. The rest are zero.
 	Input(b mathlib.Builder, v *tree.Var) []*ir.Value
+	// Sampler returns what is bound to the sampler of that name, or nil. The shader names it in use.
+	Sampler(name string, use tree.Expr) (*texture.Sampler, error)
 	Output(b mathlib.Builder, colour [4]*ir.Value, discarded *ir.Value)
 }
 
@@ -48,6 +51,7 @@ type value = *ir.Value
 // A unit is the state that a program's functions share.
 type unit struct {
 	Result
+	stage     Stage
 	globals   map[*tree.Var]*storage
 	instances map[instanceKey]*instance
 	effects   map[*tree.Func]effects
@@ -112,6 +116,7 @@ func catch(lower func()) (refused *refusal) {
 // Program lowers a checked shader. The error is a diag.List.
 func Program(program *tree.Program, sources *diag.Sources, stage Stage) (*Result, error) {
 	u := newUnit()
+	u.stage = stage
 	if r := catch(func() { u.newLowerer().entry(program, stage) }); r != nil {
 		return nil, diag.List{sources.Errorf(r.at, r.format, r.args...)}
 	}

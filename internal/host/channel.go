@@ -1,0 +1,159 @@
+package host
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/welkin-gfx/welkin/internal/host/shadertoy"
+	"github.com/welkin-gfx/welkin/internal/texture"
+)
+
+// A Channel binds a sampler from outside the shader. What it leaves nil suits the source.
+type Channel struct {
+	Pass    string // empty for the image, and for every pass made from the image's file
+	Sampler string // a name, or a digit for both iChannelN and u_texN
+	Source  string // a file, a buffer's name, "self" or "keyboard"
+	Filter  *texture.Filter
+	Wrap    *texture.Wrap
+	Flip    *bool
+	Cube    bool
+}
+
+const channelOptions = "nearest, linear, mipmap, repeat, clamp, mirror, flip, noflip and cube"
+
+// ParseChannel reads [PASS:]SAMPLER=SOURCE[,OPTION]...
+func ParseChannel(text string) (Channel, error) {
+	var c Channel
+	c.Sampler, c.Source, _ = strings.Cut(text, "=")
+	if pass, sampler, found := strings.Cut(c.Sampler, ":"); found {
+		c.Pass, c.Sampler = pass, sampler
+	}
+	// Options are taken from the end, so that a file's name may have commas.
+	parts := strings.Split(c.Source, ",")
+	count := len(parts)
+	for count > 1 && new(Channel).set(parts[count-1]) {
+		count--
+	}
+	for _, option := range parts[count:] {
+		c.set(option)
+	}
+	switch c.Source = strings.Join(parts[:count], ","); {
+	case c.Sampler == "" || c.Source == "":
+		return c, errors.New("expected a sampler and its source, as in 0=photo.jpg or u_noise=noise.png,nearest")
+	case count > 1 && filepath.Ext(parts[count-1]) == "":
+		return c, fmt.Errorf("%q is not an option; they are %s", parts[count-1], channelOptions)
+	}
+	return c, nil
+}
+
+// set applies an option, and reports whether there is one of that name.
+func (c *Channel) set(option string) bool {
+	if filter, ok := map[string]texture.Filter{"nearest": texture.Nearest, "linear": texture.Linear, "mipmap": texture.Mipmap}[option]; ok {
+		c.Filter = &filter
+	} else if wrap, ok := map[string]texture.Wrap{"repeat": texture.Repeat, "clamp": texture.Clamp, "mirror": texture.Mirror}[option]; ok {
+		c.Wrap = &wrap
+	} else if option == "flip" || option == "noflip" {
+		c.Flip = new(option == "flip")
+	} else if option == "cube" {
+		c.Cube = true
+	} else {
+		return false
+	}
+	return true
+}
+
+// ChannelName returns how the command line names one of the pass's samplers.
+func (p *Pass) ChannelName(sampler string) string {
+	if slices.Contains(ChannelNames[:], sampler) {
+		sampler = strings.TrimPrefix(sampler, "iChannel")
+	}
+	if p.Name == "" {
+		return sampler
+	}
+	return p.Name + ":" + sampler
+}
+
+func or[T any](given *T, otherwise T) T {
+	if given != nil {
+		return *given
+	}
+	return otherwise
+}
+
+// reading returns the channel's input for a buffer, and showing that for media. The defaults are Shadertoy's.
+func (c *Channel) reading(buffer *Pass) Input {
+	return Input{Buffer: buffer, Filter: or(c.Filter, texture.Linear), Wrap: or(c.Wrap, texture.Clamp)}
+}
+
+func (c *Channel) showing(media *Media) Input {
+	return Input{Media: media, Filter: or(c.Filter, texture.Mipmap), Wrap: or(c.Wrap, texture.Repeat)}
+}
+
+// mediaKey describes the file that the channel names.
+func (c *Channel) mediaKey() mediaKey {
+	key := mediaKey{path: c.Source, redOnly: strings.HasPrefix(c.Sampler, "iChannel")}
+	if c.Cube {
+		key.shape = texture.Cube
+	} else if strings.EqualFold(filepath.Ext(c.Source), ".bin") {
+		key.shape = texture.Volume
+	}
+	key.flip = or(c.Flip, key.shape == texture.Flat)
+	return key
+}
+
+// passesCalled returns the passes that a name on the command line stands for.
+func (a *assembly) passesCalled(name string) []*Pass {
+	if role := shadertoy.RoleNamed(name); role == shadertoy.Image {
+		name = ""
+	} else if role != shadertoy.NoRole && !slices.ContainsFunc(a.Buffers, func(p *Pass) bool { return p.Name == name }) {
+		name = role.Short()
+	}
+	return slices.DeleteFunc(a.Passes(), func(p *Pass) bool { return p.Name != name })
+}
+
+func (a *assembly) bindChannel(channel *Channel) error {
+	passes := a.passesCalled(channel.Pass)
+	if len(passes) == 0 {
+		return fmt.Errorf("cannot bind %s: %s has no pass called %q", channel.Source, a.Name, channel.Pass)
+	}
+	samplers := []string{channel.Sampler}
+	if digit := channel.Sampler; len(digit) == 1 && digit >= "0" && digit <= "9" {
+		samplers = []string{"iChannel" + digit, "u_tex" + digit}
+		channel.Sampler = samplers[0]
+	}
+	a.Channels = append(a.Channels, channel)
+	for _, sampler := range samplers {
+		named := *channel
+		named.Sampler = sampler
+		for _, p := range passes {
+			input, err := a.channelInput(&named, p)
+			if err != nil {
+				return fmt.Errorf("cannot bind %s: %w", channel.Sampler, err)
+			}
+			input.Channel = channel
+			p.Inputs[sampler] = input
+		}
+	}
+	return nil
+}
+
+func (a *assembly) channelInput(c *Channel, p *Pass) (Input, error) {
+	if c.Source == "self" && p != a.Sound {
+		return c.reading(p), nil
+	}
+	if c.Source == "keyboard" {
+		return Input{Media: keyboard(), Filter: or(c.Filter, texture.Nearest), Wrap: or(c.Wrap, texture.Clamp)}, nil
+	}
+	if named := a.passesCalled(c.Source); len(named) == 1 && named[0] != a.Sound {
+		return c.reading(named[0]), nil
+	}
+	// A wrong name should be an error even if the sampler's is wrong too.
+	if _, err := os.Stat(faceFiles(c.Source)[0]); err != nil {
+		return Input{}, err
+	}
+	return c.showing(a.fileMedia(c.mediaKey())), nil
+}

@@ -1,0 +1,51 @@
+package host
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"sync"
+
+	"github.com/welkin-gfx/welkin/internal/host/canvas"
+	"github.com/welkin-gfx/welkin/internal/lang"
+)
+
+const (
+	// PartUniform names the int that says which face a cube's pass is drawing, or which block a sound's.
+	PartUniform = "welkin_part"
+	CubeSide    = 1024
+	// SoundSide is the side of a block of sound, which is drawn as a square with its samples in rows.
+	SoundSide = 256
+)
+
+const partMain = "layout(location = 0) out vec4 welkin_colour;\nuniform int " + PartUniform + ";\nvoid main() {\n"
+
+var mainCubemap = lang.Entry{Name: "mainCubemap", Main: partMain + fmt.Sprintf(`
+	vec2 welkin_position = gl_FragCoord.xy;
+	float s = gl_FragCoord.x / %[1]d.0 - 1.0, t = gl_FragCoord.y / %[1]d.0 - 1.0;
+	vec3 welkin_origin = vec3(0.0), welkin_direction = normalize(vec3[6](
+		vec3(1.0, -t, -s), vec3(-1.0, -t, s), vec3(s, 1.0, t), vec3(s, -1.0, -t), vec3(s, -t, 1.0), vec3(-s, -t, -1.0))[%[2]s]);
+	mainCubemap(welkin_colour, welkin_position, welkin_origin, welkin_direction);
+}`, CubeSide/2, PartUniform)}
+
+var soundByTimeAlone = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bvec2\s+mainSound\s*\([^,)]*\)`) })
+
+// mainSound returns the entry for a sound. Older ones take no sample number.
+func mainSound(files []lang.File) lang.Entry {
+	arguments := "welkin_sample, welkin_time"
+	for _, file := range files {
+		if soundByTimeAlone().Match(canvas.WithoutComments(file.Text)) {
+			arguments = "welkin_time"
+		}
+	}
+	return lang.Entry{Name: "mainSound", Main: partMain + fmt.Sprintf(`
+	int welkin_sample = (%s * %d + int(gl_FragCoord.y)) * %[2]d + int(gl_FragCoord.x);
+	float welkin_time = float(welkin_sample) / iSampleRate;
+	welkin_colour = vec4(mainSound(%s), 0.0, 1.0);
+}`, PartUniform, SoundSide, arguments)}
+}
+
+// mentions reports whether a name stands in a file outside its comments.
+func mentions(file lang.File, name string) bool {
+	return bytes.Contains(file.Text, []byte(name)) && regexp.MustCompile(`\b`+name+`\b`).Match(canvas.WithoutComments(file.Text))
+}

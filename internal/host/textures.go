@@ -1,0 +1,223 @@
+package host
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/welkin-gfx/welkin/internal/host/media"
+	"github.com/welkin-gfx/welkin/internal/host/shadertoy"
+	"github.com/welkin-gfx/welkin/internal/imageio"
+	"github.com/welkin-gfx/welkin/internal/texture"
+)
+
+const maxMediaBytes = 1 << 30
+
+// Media is the texels of an input that no pass draws.
+type Media struct {
+	Name  string
+	Shape texture.Shape
+	Flip  bool // each picture's bottom row is at v = 0
+	// Load returns the layers, and a warning if they only stand in for what was asked for.
+	Load func() (layers []imageio.Picture, warning string, err error)
+	// At, if set, gives the one layer anew for each moment.
+	At    func(seconds float64) imageio.Picture
+	Plays bool // its iChannelTime runs
+}
+
+// Flat returns an input that is one colour all over.
+func Flat(colour [4]float32) Input { return flat(texture.Flat, colour) }
+
+func flat(shape texture.Shape, colour [4]float32) Input {
+	layers := []imageio.Picture{{Width: 1, Height: 1, Floats: colour[:]}}
+	if shape == texture.Cube {
+		layers = slices.Repeat(layers, texture.CubeFaces)
+	}
+	return Input{Media: &Media{Name: "a flat colour", Shape: shape, Load: func() ([]imageio.Picture, string, error) { return layers, "", nil }}}
+}
+
+func keyboard() *Media {
+	return &Media{Name: "the keyboard", Load: func() ([]imageio.Picture, string, error) {
+		return []imageio.Picture{redOnly(media.Keyboard())}, "", nil
+	}}
+}
+
+// redOnly leaves a grey picture's one channel in red alone, as Shadertoy does. It changes the picture.
+func redOnly(p imageio.Picture) imageio.Picture {
+	for i := 0; p.Grey && i < 4*p.Width*p.Height; i += 4 {
+		if p.Floats != nil {
+			p.Floats[i+1], p.Floats[i+2] = 0, 0
+		} else {
+			p.Bytes[i+1], p.Bytes[i+2] = 0, 0
+		}
+	}
+	return p
+}
+
+// A mediaKey is all that tells one texture from another, so that samplers can share them.
+type mediaKey struct {
+	path          string
+	kind          string // Shadertoy's; empty for a file that the user names
+	shape         texture.Shape
+	flip, redOnly bool
+}
+
+// shared returns the media of a key, which load supplies the first time.
+func (a *assembly) shared(key mediaKey, load func() ([]imageio.Picture, string, error)) *Media {
+	if a.media[key] == nil {
+		a.media[key] = &Media{Name: key.path, Shape: key.shape, Flip: key.flip, Load: func() ([]imageio.Picture, string, error) {
+			layers, warning, err := load()
+			if err != nil {
+				return nil, "", err
+			}
+			if key.redOnly {
+				for _, layer := range layers {
+					redOnly(layer)
+				}
+			}
+			if key.shape == texture.Cube && key.flip {
+				// A cube turned upside down has its top at the bottom.
+				layers[2], layers[3] = layers[3], layers[2]
+			}
+			return layers, warning, nil
+		}}
+	}
+	return a.media[key]
+}
+
+func (a *assembly) fileMedia(key mediaKey) *Media {
+	return a.shared(key, func() ([]imageio.Picture, string, error) {
+		layers, err := readLayers(key.path, key.shape)
+		return layers, "", err
+	})
+}
+
+func (a *assembly) standIn(name string, cube bool, warning string) *Media {
+	key := mediaKey{path: name, kind: "texture", flip: true}
+	if cube {
+		key.shape, key.flip = texture.Cube, false
+	}
+	return a.shared(key, func() ([]imageio.Picture, string, error) { return standInLayers(name, key.shape), warning, nil })
+}
+
+func standInLayers(name string, shape texture.Shape) []imageio.Picture {
+	switch shape {
+	case texture.Cube:
+		return media.Cubemap(name)
+	case texture.Volume:
+		return media.Volume()
+	}
+	return []imageio.Picture{media.Photograph(name)}
+}
+
+// shadertoyMedia returns the media of an input. The command line would call its sampler channel.
+func (a *assembly) shadertoyMedia(input shadertoy.Input, channel string) (*Media, error) {
+	key := mediaKey{path: input.File, kind: input.Kind, flip: input.Flip, redOnly: true}
+	live := func(picture func() imageio.Picture, standIn string) *Media {
+		m := a.shared(key, func() ([]imageio.Picture, string, error) {
+			return []imageio.Picture{picture()}, fmt.Sprintf(
+				"%s has a %s input, for which %s stands in; bind a picture of your own with --channel %s=FILE", a.Name, input.Kind, standIn, channel), nil
+		})
+		m.Plays = true
+		return m
+	}
+	switch input.Kind {
+	case "keyboard":
+		return keyboard(), nil
+	case "video", "webcam":
+		return live(media.Video, "a test card"), nil
+	case "music", "musicstream", "mic":
+		key.flip = false
+		m := live(func() imageio.Picture { return media.Music(0) }, "a little tune")
+		m.At = func(seconds float64) imageio.Picture { return redOnly(media.Music(seconds)) }
+		return m, nil
+	case "texture":
+	case "cubemap":
+		key.shape = texture.Cube
+	case "volume":
+		key.shape, key.flip = texture.Volume, false
+	default:
+		return nil, fmt.Errorf("the kind of input %.40q is not known", input.Kind)
+	}
+	return a.shared(key, func() ([]imageio.Picture, string, error) { return a.findMedia(input.File, key.shape) }), nil
+}
+
+// findMedia looks in the media folder, then among what can be generated, and then settles for a stand-in.
+func (a *assembly) findMedia(name string, shape texture.Shape) ([]imageio.Picture, string, error) {
+	advice := "put it in a folder, and name that with --media"
+	if folder := a.options.MediaDir; folder != "" {
+		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+			return nil, "", fmt.Errorf("there is no folder %s to look for %s in", folder, name)
+		}
+		path := filepath.Join(folder, name)
+		if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) && filepath.IsLocal(name) && name != "." {
+			layers, err := readLayers(path, shape)
+			return layers, "", err
+		}
+		advice = "put it in " + folder
+	}
+	if layers, ok := media.Generated(name); ok && shape != texture.Cube && (len(layers) > 1) == (shape == texture.Volume) {
+		return layers, "", nil
+	}
+	return standInLayers(name, shape), fmt.Sprintf("%s uses %s, which is missing, so a stand-in takes its place; %s", a.Name, name, advice), nil
+}
+
+// faceNames are the usual words for a cubemap's faces, in their order.
+var faceNames = []string{"px nx py ny pz nz", "posx negx posy negy posz negz", "e w u d n s", "east west up down north south"}
+
+// faceFiles returns the files of a cubemap: path with {} replaced by each face's name, or else path and
+// five more with _1 to _5 added.
+func faceFiles(path string) (files []string) {
+	if !strings.Contains(path, "{}") {
+		extension := filepath.Ext(path)
+		files = []string{path}
+		for face := 1; face < texture.CubeFaces; face++ {
+			files = append(files, fmt.Sprintf("%s_%d%s", strings.TrimSuffix(path, extension), face, extension))
+		}
+		return files
+	}
+	found := slices.IndexFunc(faceNames, func(names string) bool {
+		_, err := os.Stat(strings.ReplaceAll(path, "{}", strings.Fields(names)[0]))
+		return err == nil
+	})
+	for name := range strings.FieldsSeq(faceNames[max(found, 0)]) {
+		files = append(files, strings.ReplaceAll(path, "{}", name))
+	}
+	return files
+}
+
+func readLayers(path string, shape texture.Shape) (layers []imageio.Picture, err error) {
+	files := []string{path}
+	if shape == texture.Cube {
+		files = faceFiles(path)
+	}
+	for _, file := range files {
+		data, err := readOrdinary(file, maxMediaBytes)
+		if err != nil {
+			return nil, err
+		}
+		if shape == texture.Volume {
+			return media.DecodeVolume(file, data)
+		}
+		p, err := imageio.Decode(file, data)
+		if err != nil {
+			return nil, err
+		}
+		if layers = append(layers, p); shape != texture.Cube {
+			break
+		}
+		switch first := layers[0]; {
+		case p.Width != p.Height:
+			return nil, fmt.Errorf("%s is %dx%d, but a cubemap's faces are square", file, p.Width, p.Height)
+		case p.Width*p.Height > imageio.MaxPixels/texture.CubeFaces:
+			return nil, fmt.Errorf("%s is %dx%d, and the limit for a cubemap is %d pixels in all", file, p.Width, p.Height, imageio.MaxPixels)
+		case p.Width != first.Width || (p.Floats == nil) != (first.Floats == nil):
+			return nil, fmt.Errorf("%s differs from %s in size or depth, but a cubemap's faces are alike", file, files[0])
+		}
+	}
+	return layers, nil
+}

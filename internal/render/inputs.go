@@ -1,0 +1,170 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/welkin-gfx/welkin/internal/host"
+	"github.com/welkin-gfx/welkin/internal/imageio"
+	"github.com/welkin-gfx/welkin/internal/lang/tree"
+	"github.com/welkin-gfx/welkin/internal/lang/types"
+	"github.com/welkin-gfx/welkin/internal/texture"
+)
+
+// A binding is a sampler, and the target or the picture behind it.
+type binding struct {
+	name    string
+	sampler texture.Sampler
+	target  *target
+	picture *picture
+}
+
+// A picture is loaded media. It becomes a texture when first drawn with, by when all its readers are known.
+type picture struct {
+	media   *host.Media
+	layers  []imageio.Picture
+	layout  texture.Layout
+	texture *texture.Texture
+}
+
+// words returns the texture as it is for a frame.
+func (b binding) words(frame Frame) []uint32 {
+	if t := b.target; t != nil {
+		if !t.derived && (b.sampler.Filter == texture.Mipmap || b.sampler.Shape == texture.Cube) {
+			t.front.Derive()
+			t.derived = true
+		}
+		return t.front.Words
+	}
+	p := b.picture
+	if p.texture == nil {
+		p.texture = texture.New(p.layout)
+		p.texture.Fill(p.layers, p.media.Flip)
+		p.layers = nil
+	}
+	if p.media.At != nil {
+		p.texture.Fill([]imageio.Picture{p.media.At(frame.Time)}, p.media.Flip)
+	}
+	return p.texture.Words
+}
+
+func (s stage) Sampler(name string, use tree.Expr) (*texture.Sampler, error) {
+	if i := slices.IndexFunc(s.bindings, func(b binding) bool { return b.name == name }); i >= 0 {
+		return &s.bindings[i].sampler, nil
+	}
+	input, bound := s.source.Inputs[name]
+	if !bound {
+		s.graph.warnOfUnbound(s.pass, name, use.Span())
+		return nil, nil
+	}
+	shape := input.Shape()
+	if declared := use.Type().Name; declared != shape.SamplerType() {
+		return nil, fmt.Errorf("'%s' is a %s, but it is bound to %s, which is %v and needs a %s", name, declared, input.Name(), shape, shape.SamplerType())
+	}
+	s.graph.sampled[input.Channel] = true
+	if input.Warning != "" {
+		s.graph.warn(warning("%s", input.Warning))
+	}
+	b := binding{name: name, sampler: texture.Sampler{
+		Buffer: sizeBuffer + 1 + int32(len(s.bindings)), Shape: shape, Format: texture.Floats, Filter: input.Filter, Wrap: input.Wrap,
+	}}
+	if mipmapped := input.Filter == texture.Mipmap; input.Buffer != nil {
+		b.target = s.graph.target(input.Buffer)
+		b.target.mipmapped = b.target.mipmapped || mipmapped
+	} else {
+		var err error
+		if b.picture, err = s.graph.load(input.Media, mipmapped); err != nil {
+			return nil, err
+		}
+		b.sampler.Format = b.picture.layout.Format
+	}
+	s.bindings = append(s.bindings, b)
+	return &b.sampler, nil
+}
+
+// load reads media once, however many samplers it has.
+func (g *graph) load(media *host.Media, mipmapped bool) (*picture, error) {
+	p := g.pictures[media]
+	if p == nil {
+		layers, note, err := media.Load()
+		if err != nil {
+			return nil, err
+		}
+		if note != "" {
+			g.warn(warning("%s", note))
+		}
+		p = &picture{media: media, layers: layers, layout: texture.LayoutOf(media.Shape, layers)}
+		g.pictures[media] = p
+	} else {
+		g.mediaBytes -= p.layout.Bytes()
+	}
+	p.layout.Mipmapped = p.layout.Mipmapped || mipmapped
+	if g.mediaBytes += p.layout.Bytes(); g.mediaBytes > MaxTextureBytes {
+		return nil, fmt.Errorf("with %s the textures take more than the limit of %d MiB", media.Name, MaxTextureBytes>>20)
+	}
+	return p, nil
+}
+
+// samplersSizedBy returns the samplers whose sizes a uniform holds, if any.
+func samplersSizedBy(uniform string) []string {
+	if uniform == "iChannelResolution" {
+		return host.ChannelNames[:]
+	}
+	if sampler, found := strings.CutSuffix(uniform, "Resolution"); found {
+		return []string{sampler}
+	}
+	return nil
+}
+
+// measureInputs loads the media whose size the pass reads, which it may never sample.
+func (g *graph) measureInputs(p *pass) (err error) {
+	p.measured = map[*host.Media]*picture{}
+	for _, u := range p.program.Uniforms {
+		for _, name := range samplersSizedBy(u.Var.Name) {
+			if media := p.source.Inputs[name].Media; media != nil {
+				if p.measured[media], err = g.load(media, false); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// inputUniform returns the value of a uniform that describes the pass's inputs, or nil.
+func (p *pass) inputUniform(name string, frame Frame) (numbers []float64) {
+	if name == "iChannelTime" {
+		numbers = make([]float64, len(host.ChannelNames))
+		for i, channel := range host.ChannelNames {
+			if media := p.source.Inputs[channel].Media; media != nil && media.Plays {
+				numbers[i] = frame.Time
+			}
+		}
+	}
+	samplers := samplersSizedBy(name)
+	for _, sampler := range samplers {
+		switch input := p.source.Inputs[sampler]; {
+		case input.Buffer != nil:
+			size := frame.sizeOf(input.Buffer)
+			numbers = append(numbers, float64(size.x), float64(size.y), 1)
+		case input.Media != nil:
+			layout := p.measured[input.Media].layout
+			if layout.Shape == texture.Cube {
+				layout.Depth = 1
+			}
+			numbers = append(numbers, float64(layout.Width), float64(layout.Height), float64(layout.Depth))
+		case len(samplers) > 1:
+			numbers = append(numbers, 0, 0, 0)
+		}
+	}
+	return numbers
+}
+
+// holdsSampler reports whether a uniform is bound rather than set.
+func holdsSampler(t *types.Type) bool {
+	if t.Kind == types.KindArray {
+		return holdsSampler(t.Elem)
+	}
+	return t.Kind == types.KindSampler || slices.ContainsFunc(t.Fields, func(f types.Field) bool { return holdsSampler(f.Type) })
+}

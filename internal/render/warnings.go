@@ -1,0 +1,50 @@
+package render
+
+import (
+	"slices"
+
+	"github.com/welkin-gfx/welkin/internal/lang/diag"
+)
+
+// warning makes one that points at no place in the source.
+func warning(format string, args ...any) diag.Diagnostic {
+	return diag.Diagnostic{Severity: diag.Warning, Note: new(diag.Sources).Notef(diag.Span{}, format, args...)}
+}
+
+func (p *pass) warningAt(at diag.Span, format string, args ...any) diag.Diagnostic {
+	d := p.sources.Errorf(at, format, args...)
+	d.Severity = diag.Warning
+	return d
+}
+
+// warn drops repeats, since passes share their source and their media.
+func (g *graph) warn(warnings ...diag.Diagnostic) {
+	for _, w := range warnings {
+		if len(g.warnings) < diag.MaxErrors && !slices.ContainsFunc(g.warnings, func(old diag.Diagnostic) bool { return old.Note == w.Note }) {
+			g.warnings = append(g.warnings, w)
+		}
+	}
+}
+
+func (g *graph) warnOfUnbound(p *pass, sampler string, at diag.Span) {
+	if !p.unbound[sampler] {
+		p.unbound[sampler] = true
+		g.warn(p.warningAt(at, "nothing is bound to '%s', so it reads as black; bind a picture with --channel %s=FILE", sampler, p.source.ChannelName(sampler)))
+	}
+}
+
+func (g *graph) warnOfUnsetUniforms(p *pass) {
+	for _, u := range p.program.Uniforms {
+		if u.Default == nil && !holdsSampler(u.Var.Type) && p.uniform(u.Var.Name, Frame{}) == nil {
+			g.warn(p.warningAt(u.Var.At, "nothing sets the uniform '%s', so it is zero", u.Var.Name))
+		}
+	}
+}
+
+func (g *graph) warnOfIdleChannels() {
+	for _, channel := range g.shader.Channels {
+		if !g.sampled[channel] {
+			g.warn(warning("%s is bound to %s, but nothing that is drawn samples it", channel.Sampler, channel.Source))
+		}
+	}
+}

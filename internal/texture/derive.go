@@ -1,0 +1,144 @@
+package texture
+
+import (
+	"math"
+
+	"github.com/welkin-gfx/welkin/internal/ir"
+)
+
+// Derive makes all that follows from the first level: the smaller levels, and a cube's borders.
+func (t *Texture) Derive() {
+	for i, level := range t.levels {
+		if i > 0 {
+			t.shrink(level, t.levels[i-1])
+		}
+		if t.Shape == Cube {
+			t.stitch(level)
+		}
+	}
+}
+
+// A colour is a texel being worked on. Bytes count from 0 to 255.
+type colour struct{ r, g, b, a float32 }
+
+func (t *Texture) get(at int) colour {
+	if t.Format == Bytes {
+		w := t.Words[at]
+		return colour{float32(w & 0xff), float32(w >> 8 & 0xff), float32(w >> 16 & 0xff), float32(w >> 24)}
+	}
+	w := t.Words[at : at+4]
+	return colour{math.Float32frombits(w[0]), math.Float32frombits(w[1]), math.Float32frombits(w[2]), math.Float32frombits(w[3])}
+}
+
+func (t *Texture) set(at int, c colour) {
+	if t.Format == Bytes {
+		t.Words[at] = nearestByte(c.r) | nearestByte(c.g)<<8 | nearestByte(c.b)<<16 | nearestByte(c.a)<<24
+		return
+	}
+	*(*[4]uint32)(t.Words[at:]) = [4]uint32{floatBits(c.r), floatBits(c.g), floatBits(c.b), floatBits(c.a)}
+}
+
+// nearestByte takes ties to even, or each level would be brighter than the last.
+func nearestByte(x float32) uint32 { return math.Float32bits(x+0x1p23) & 0xff }
+
+// floatBits hides which NaN the processor made.
+func floatBits(x float32) uint32 {
+	if x != x {
+		return ir.CanonicalNaN
+	}
+	return math.Float32bits(x)
+}
+
+// towards converts each product, so that no platform fuses it with the sum.
+func (c colour) towards(d colour, share float32) colour {
+	rest := 1 - share
+	return colour{
+		float32(c.r*rest) + float32(d.r*share), float32(c.g*rest) + float32(d.g*share),
+		float32(c.b*rest) + float32(d.b*share), float32(c.a*rest) + float32(d.a*share),
+	}
+}
+
+// A pair is two neighbouring texels along an axis, as offsets in words, and the share of the second.
+type pair struct {
+	low, high int
+	share     float32
+}
+
+// pairs finds, for each of count texels, the two of a larger level on either side of its centre.
+func (g grid) pairs(axis, count int) []pair {
+	pairs := make([]pair, count)
+	for i := range pairs {
+		centre, unit := (2*i+1)*g.size[axis]-count, 2*count
+		low := centre / unit
+		pairs[i] = pair{low * g.stride[axis], min(low+1, g.size[axis]-1) * g.stride[axis], float32(centre%unit) / float32(unit)}
+	}
+	return pairs
+}
+
+// shrink fills a level by sampling the one before at each texel's centre, which for even sides is a box filter.
+func (t *Texture) shrink(to, from grid) {
+	columns, rows := from.pairs(0, to.size[0]), from.pairs(1, to.size[1])
+	line := func(at int, x pair) colour { return t.get(at+x.low).towards(t.get(at+x.high), x.share) }
+	square := func(at int, x, y pair) colour { return line(at+y.low, x).towards(line(at+y.high, x), y.share) }
+	for k, z := range from.pairs(2, to.size[2]) {
+		for j, y := range rows {
+			for i, x := range columns {
+				c := square(from.origin+z.low, x, y)
+				if z.share > 0 {
+					c = c.towards(square(from.origin+z.high, x, y), z.share)
+				}
+				t.set(to.at(i, j, k), c)
+			}
+		}
+	}
+}
+
+// A signedAxis is one component of a direction, or its negative.
+type signedAxis struct{ axis, sign int }
+
+// faceAxes gives the directions in which s and t grow on each face.
+var faceAxes = [CubeFaces]struct{ s, t signedAxis }{
+	{signedAxis{2, -1}, signedAxis{1, -1}}, {signedAxis{2, 1}, signedAxis{1, -1}},
+	{signedAxis{0, 1}, signedAxis{2, 1}}, {signedAxis{0, 1}, signedAxis{2, -1}},
+	{signedAxis{0, 1}, signedAxis{1, -1}}, {signedAxis{0, -1}, signedAxis{1, -1}},
+}
+
+// stitch fills the borders of a cube's faces. A corner has only three texels about it, and takes their mean.
+func (t *Texture) stitch(g grid) {
+	side, words := g.size[0], t.Format.words()
+	for face := range CubeFaces {
+		for _, outside := range [2]int{-1, side} {
+			for along := range side {
+				for _, p := range [2][2]int{{outside, along}, {along, outside}} {
+					copy(t.Words[g.at(p[0], p[1], face):][:words], t.Words[g.at(overTheEdge(p[0], p[1], face, side)):])
+				}
+			}
+		}
+		for _, x := range [2]int{-1, side} {
+			for _, y := range [2]int{-1, side} {
+				inX, inY := min(max(x, 0), side-1), min(max(y, 0), side-1)
+				borders := t.get(g.at(x, inY, face)).towards(t.get(g.at(inX, y, face)), 0.5)
+				t.set(g.at(x, y, face), borders.towards(t.get(g.at(inX, inY, face)), 1.0/3))
+			}
+		}
+	}
+}
+
+// overTheEdge returns the texel that lies just outside a face, where (x, y) would be.
+func overTheEdge(x, y, face, side int) (int, int, int) {
+	// A texel's centre, in half texels from the cube's. Folding it over the edge takes it half a texel inwards.
+	var centre [3]int
+	axes := faceAxes[face]
+	centre[face/2] = (side - 1) * (1 - face%2*2)
+	centre[axes.s.axis] = axes.s.sign * (2*x + 1 - side)
+	centre[axes.t.axis] = axes.t.sign * (2*y + 1 - side)
+	for axis, distance := range centre {
+		if distance > side {
+			face = 2 * axis
+		} else if distance < -side {
+			face = 2*axis + 1
+		}
+	}
+	axes = faceAxes[face]
+	return (axes.s.sign*centre[axes.s.axis] + side - 1) / 2, (axes.t.sign*centre[axes.t.axis] + side - 1) / 2, face
+}
