@@ -30,7 +30,10 @@ type pass struct {
 func (g *graph) compile(source *host.Pass, output output) (*pass, error) {
 	unit, options := source.Unit, g.options
 	unit.Evaluate, unit.Settings = lower.NewEvaluator(), options.Settings
-	checked, err := lang.Compile(unit)
+	if options.Check == nil {
+		options.Check = func(_ *host.Pass, unit lang.Unit) (*lang.Result, error) { return lang.Compile(unit) }
+	}
+	checked, err := options.Check(source, unit)
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/welkin-gfx/welkin/internal/engine"
 	"github.com/welkin-gfx/welkin/internal/host"
 	"github.com/welkin-gfx/welkin/internal/imageio"
+	"github.com/welkin-gfx/welkin/internal/lang"
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
 	"github.com/welkin-gfx/welkin/internal/lang/param"
 )
@@ -33,6 +34,8 @@ type Options struct {
 	Settings *param.Set
 	// Unoptimised skips the optimiser, which changes no bit.
 	Unoptimised bool
+	// Check, if set, stands in for lang.Compile on each pass. The lab rewrites typed trees there.
+	Check func(*host.Pass, lang.Unit) (*lang.Result, error)
 }
 
 // A Renderer draws one shader, a frame at a time.

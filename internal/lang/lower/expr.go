@@ -46,6 +46,11 @@ func (l *lowerer) expr(e tree.Expr) []value {
 		return l.call(e)
 	case *tree.Builtin:
 		return l.builtin(e)
+	case *tree.Tap:
+		tapped := l.expr(e.X)
+		l.locals[e.Var] = heldIn(tapped)
+		l.stmts(e.Then)
+		return tapped
 	}
 	return l.load(l.place(e))
 }

@@ -159,4 +159,13 @@ type (
 		X          Expr
 		Components []int
 	}
+
+	// A Tap yields X, and first runs Then, in which Var has X's value. Only the lab makes them. X
+	// passes through as it is, so that looking at a value changes no bit.
+	Tap struct {
+		Typed
+		X    Expr
+		Var  *Var
+		Then []Stmt
+	}
 )

@@ -34,6 +34,9 @@ func Walk(node Node, visit func(Node) bool) {
 		Walk(n.X, visit)
 	case *Swizzle:
 		Walk(n.X, visit)
+	case *Tap:
+		Walk(n.X, visit)
+		walkAll(visit, n.Then...)
 	case *Block:
 		walkAll(visit, n.List...)
 	case *Declare:

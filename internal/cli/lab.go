@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"encoding/json"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/welkin-gfx/welkin/internal/host"
+	"github.com/welkin-gfx/welkin/internal/imageio"
+	"github.com/welkin-gfx/welkin/internal/lab"
+	"github.com/welkin-gfx/welkin/internal/lang/diag"
+	"github.com/welkin-gfx/welkin/internal/render"
+)
+
+// labFlags are those of every command of the lab.
+type labFlags struct {
+	drawingFlags
+	json bool
+}
+
+func (f *labFlags) addTo(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.json, "json", false, "print the findings as JSON")
+	f.drawingFlags.addTo(cmd)
+}
+
+// open compiles an INPUT argument for study. Its pictures are floats.
+func (f *labFlags) open(cmd *cobra.Command, input string) (subject *lab.Subject, err error) {
+	frame, options, err := f.resolve(cmd)
+	if err != nil {
+		return nil, err
+	}
+	file, err := readInput(input)
+	if err != nil {
+		return nil, err
+	}
+	options.Floats = true
+	err = f.input.build(file, options, func(shader *host.Shader, options render.Options) (diag.List, error) {
+		if subject, err = lab.Open(shader, frame, options); err != nil {
+			return nil, err
+		}
+		return subject.Original.Warnings, nil
+	})
+	return subject, err
+}
+
+// print writes findings to standard output: as JSON, or else by text.
+func (f *labFlags) print(findings any, text func(io.Writer)) error {
+	if !f.json {
+		text(os.Stdout)
+		return nil
+	}
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(findings)
+}
+
+// writePicture writes a file, which appears whole or not at all.
+func writePicture(path string, format imageio.Format, picture imageio.Picture) error {
+	return imageio.WriteFile(path, func(w io.Writer) error { return imageio.Encode(w, format, picture, imageio.Options{}) })
+}
