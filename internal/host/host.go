@@ -39,6 +39,9 @@ type Pass struct {
 	Unit   lang.Unit
 	Inputs map[string]Input // by the samplers' names
 	Cube   bool             // it draws the faces of a cubemap
+	// FirstUnit names the input of a sampler that has none of its own, if there is such. GL starts
+	// every sampler on the first texture unit, and Shadertoy leaves the shader's own there.
+	FirstUnit string
 }
 
 // An Input is what a sampler reads: a buffer, or else media.

@@ -62,6 +62,7 @@ func (a *assembly) fromJSON(text []byte) error {
 		if p == nil {
 			continue
 		}
+		p.FirstUnit = ChannelNames[0]
 		for _, raw := range tab.Inputs {
 			sampler := ChannelNames[raw.Channel]
 			input := Input{Buffer: passes[raw.Buffer], Filter: map[string]texture.Filter{"linear": texture.Linear, "mipmap": texture.Mipmap}[raw.Filter]}

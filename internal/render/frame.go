@@ -72,8 +72,12 @@ func (p *pass) uniformWords(f Frame) []uint32 {
 		own := words[u.Offset:][:u.Var.Type.Size]
 		copy(own, u.Default)
 		numbers := p.uniform(u.Var.Name, f)
+		element := u.Var.Type
+		if element.Kind == types.KindArray {
+			element = element.Elem
+		}
 		for i, x := range numbers[:min(len(numbers), len(own))] {
-			if own[i] = uint32(int64(x)); u.Var.Type.Kind == types.KindFloat {
+			if own[i] = uint32(int64(x)); element.Kind == types.KindFloat {
 				own[i] = math.Float32bits(float32(x))
 			}
 		}

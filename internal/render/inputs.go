@@ -54,6 +54,10 @@ func (s stage) Sampler(name string, use tree.Expr) (*texture.Sampler, error) {
 		return &s.bindings[i].sampler, nil
 	}
 	input, bound := s.source.Inputs[name]
+	if !bound && !slices.Contains(host.ChannelNames[:], name) {
+		input, bound = s.source.Inputs[s.source.FirstUnit]
+		bound = bound && use.Type().Name == input.Shape().SamplerType()
+	}
 	if !bound {
 		s.graph.warnOfUnbound(s.pass, name, use.Span())
 		return nil, nil

@@ -75,10 +75,19 @@ func (l *lowerer) texture(e *tree.Builtin, args [][]value) []value {
 	}
 	if sampler.Filter == texture.Mipmap && needsNeighbours(e.Name) {
 		for _, x := range lookup.At {
-			lookup.DX, lookup.DY = append(lookup.DX, l.derivative(ir.OpDerivX, x)), append(lookup.DY, l.derivative(ir.OpDerivY, x))
+			lookup.DX, lookup.DY = append(lookup.DX, l.quadDerivative(ir.OpDerivX, x)), append(lookup.DY, l.quadDerivative(ir.OpDerivY, x))
 		}
 	}
 	return sampler.Sample(l.Builder, lookup)
+}
+
+// quadDerivative is the same all over a quad, which so has one level of detail, as on GPUs.
+func (l *lowerer) quadDerivative(op ir.Op, x value) value {
+	d := l.derivative(op, x)
+	if d.Op == ir.OpConst {
+		return d
+	}
+	return l.Shuffle(d, [4]uint32{})
 }
 
 // unbound answers for a sampler with nothing bound, which stands for one texel of opaque black.
