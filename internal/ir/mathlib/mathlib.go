@@ -56,6 +56,18 @@ func (b Builder) extreme(op ir.Op, x, y value) value {
 // Clamp takes NaN to lo.
 func (b Builder) Clamp(x, lo, hi value) value { return b.Min(b.Max(x, lo), hi) }
 
+// Div multiplies by the reciprocal of a constant y, held in two floats (after Brisebarre, Muller and
+// Raina). That is several times faster than dividing, and unlike one float, it leaves a whole quotient
+// whole. The parts have one sign, so that infinities and zeros come through.
+func (b Builder) Div(x, y value) value {
+	reciprocal := 1 / float64(math.Float32frombits(y.Aux))
+	high := math.Float64frombits(math.Float64bits(reciprocal) &^ (1<<(52-mantissaBits) - 1))
+	if size := math.Abs(reciprocal); y.Op != ir.OpConst || !(size > 0x1p-40 && size < 0x1p40) || high == reciprocal {
+		return b.FDiv(x, y)
+	}
+	return b.FMA(x, b.Float(float32(high)), b.FMul(x, b.Float(float32(reciprocal-high))))
+}
+
 // Mix is exactly x at 0 and exactly y at 1.
 func (b Builder) Mix(x, y, t value) value { return b.FMA(t, y, b.FNMA(t, x, x)) }
 

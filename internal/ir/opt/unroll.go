@@ -3,11 +3,11 @@ package opt
 import "github.com/welkin-gfx/welkin/internal/ir"
 
 const (
-	// A processor's cache of decoded instructions holds a few thousand; unrolling stays well inside it.
-	unrollBudget = 1200
-	// A loop that may be left early gains less, and its later copies may never run.
-	earlyExitBudget = 200
-	unrollGrowth    = 16000 // for the whole program
+	// A processor's cache of decoded instructions holds a few thousand. So a loop's copies may be long
+	// only if much of its work folds away in them, and it is not left early.
+	shortUnroll  = 500
+	longUnroll   = 3000
+	unrollGrowth = 16000 // for the whole program
 
 	// countTrips gives up after this many operations.
 	countingBudget = 20000
@@ -16,7 +16,7 @@ const (
 // affordsUnrolling weighs a loop's copies by what would be left of them once its counters are constants.
 func (r *rebuilder) affordsUnrolling(loop *ir.Value, trips int) bool {
 	copies := trips - 1
-	if copies > unrollBudget || copies*len(loop.Body.Code) > r.growth {
+	if copies > longUnroll || copies*len(loop.Body.Code) > r.growth {
 		return false
 	}
 	folds := map[*ir.Value]bool{}
@@ -30,9 +30,9 @@ func (r *rebuilder) affordsUnrolling(loop *ir.Value, trips int) bool {
 	for i, param := range loop.Params {
 		folds[param] = r.values.Of(loop.Inputs[i]).Fixed
 	}
-	size, all, nested := 0, 0, false
+	size, all, saved, nested := 0, 0, 0, false
 	for changed := true; changed; {
-		size, all = 0, 0
+		size, all, saved = 0, 0, 0
 		loop.Body.Walk(func(v *ir.Value) {
 			fixed := v.Op.IsPure() && v.Op != ir.OpInput
 			for _, arg := range v.Args {
@@ -41,7 +41,14 @@ func (r *rebuilder) affordsUnrolling(loop *ir.Value, trips int) bool {
 			if all++; v.Op.IsPure() {
 				folds[v] = fixed
 			}
-			if !fixed && v.Op != ir.OpBreak {
+			switch {
+			case fixed:
+				saved += v.Op.Cost()
+			case (v.Op == ir.OpLoad || v.Op == ir.OpStore) && v.Args[0] != nil && isFixed(v.Args[0]):
+				saved += 2
+			case v.Op == ir.OpSelect && isFixed(v.Args[0]):
+				saved++
+			case v.Op != ir.OpBreak:
 				size++
 			}
 			nested = nested || v.Op == ir.OpCall || v.Op == ir.OpLoop && !isSmall(v)
@@ -53,9 +60,9 @@ func (r *rebuilder) affordsUnrolling(loop *ir.Value, trips int) bool {
 			}
 		}
 	}
-	budget := unrollBudget
-	if len(loop.Breaks) > 1 || nested {
-		budget = earlyExitBudget
+	budget := shortUnroll
+	if len(loop.Breaks) == 1 && !nested && 8*saved > size {
+		budget = longUnroll
 	}
 	if copies > 1 && copies*size > budget || copies*all > r.growth {
 		return false

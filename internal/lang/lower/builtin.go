@@ -218,7 +218,7 @@ func (l *lowerer) floatBuiltin(name string, args []value) value {
 	case "fract":
 		return l.Fract(x)
 	case "mod":
-		return l.FNMA(y, l.Floor(l.FDiv(x, y)), x)
+		return l.FNMA(y, l.Floor(l.Div(x, y)), x)
 	case "step":
 		return l.Select(l.FLe(x, y), l.Float(1), l.Float(0))
 	case "smoothstep":

@@ -77,7 +77,7 @@ func (l *lowerer) unary(op tree.Op, kind types.Kind, x value) value {
 }
 
 var (
-	floatOps   = [...]ir.Op{tree.Add: ir.OpFAdd, tree.Sub: ir.OpFSub, tree.Mul: ir.OpFMul, tree.Div: ir.OpFDiv}
+	floatOps   = [...]ir.Op{tree.Add: ir.OpFAdd, tree.Sub: ir.OpFSub, tree.Mul: ir.OpFMul}
 	integerOps = [...]ir.Op{
 		tree.Add: ir.OpAdd, tree.Sub: ir.OpSub, tree.Mul: ir.OpMul,
 		tree.BitAnd: ir.OpAnd, tree.BitOr: ir.OpOr, tree.BitXor: ir.OpXor, tree.Xor: ir.OpXor,
@@ -89,6 +89,8 @@ func (l *lowerer) scalarOp(op tree.Op, kind types.Kind, x, y value) value {
 	switch {
 	case op >= tree.Less && op <= tree.NotEqual:
 		return l.compare(op, kind, x, y)
+	case kind == types.KindFloat && op == tree.Div:
+		return l.Div(x, y)
 	case kind == types.KindFloat:
 		return l.Op2(floatOps[op], x, y)
 	case op == tree.Div && signed:
