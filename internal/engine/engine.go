@@ -58,7 +58,8 @@ func Run(ctx context.Context, code Code, worker Worker, batch *Batch, lanes int)
 	repeatQuad(batch, batch, lanes-QuadLanes, lanes, end)
 	for first := 0; first < lanes; first += width {
 		var err error
-		if first, err = worker.Run(ctx, batch, first, end); !errors.As(err, new(*OverBudget)) || lanes-first == QuadLanes {
+		first, err = worker.Run(ctx, batch, first, end)
+		if _, over := errors.AsType[*OverBudget](err); !over || lanes-first == QuadLanes {
 			return err
 		}
 		alone := new(Batch)

@@ -97,10 +97,16 @@ func (w *worker) fill(tile point, rows band) {
 		x, y := float32(quad.x), float32(quad.y+rows.bottom)
 		left, right := math.Float32bits(x+0.5), math.Float32bits(x+1.5)
 		low, high := math.Float32bits(y+0.5), math.Float32bits(y+1.5)
-		*(*[4]uint32)(w.batch.In[xPlane][lane:]) = [4]uint32{left, right, left, right}
-		*(*[4]uint32)(w.batch.In[yPlane][lane:]) = [4]uint32{low, low, high, high}
+		setQuad(w.batch.In[xPlane][lane:], left, right, left, right)
+		setQuad(w.batch.In[yPlane][lane:], low, low, high, high)
 		w.quads = append(w.quads, quad)
 	}
+}
+
+// setQuad sets four words one by one: an array literal goes through the stack, and stalls there.
+func setQuad[T any](to []T, a, b, c, d T) {
+	_ = to[3]
+	to[0], to[1], to[2], to[3] = a, b, c, d
 }
 
 // store copies the batch's pixels into the picture, whose top row is first.
@@ -121,10 +127,9 @@ func (w *worker) store(into imageio.Picture) {
 					binary.LittleEndian.PutUint32(into.Bytes[at:], out[0][lane])
 					continue
 				}
-				*(*[4]float32)(into.Floats[at:]) = [4]float32{
+				setQuad(into.Floats[at:],
 					math.Float32frombits(out[0][lane]), math.Float32frombits(out[1][lane]),
-					math.Float32frombits(out[2][lane]), math.Float32frombits(out[3][lane]),
-				}
+					math.Float32frombits(out[2][lane]), math.Float32frombits(out[3][lane]))
 			}
 		}
 	}
@@ -148,7 +153,7 @@ func (w *worker) storeTexels(rows band, words []uint32, stride int) {
 	out := &w.batch.Out
 	w.eachPixel(rows, func(lane, x, y int) bool {
 		if out[flagPlane][lane] == 0 {
-			*(*[4]uint32)(words[y*stride+4*x:]) = [4]uint32{out[0][lane], out[1][lane], out[2][lane], out[3][lane]}
+			setQuad(words[y*stride+4*x:], out[0][lane], out[1][lane], out[2][lane], out[3][lane])
 		}
 		return true
 	})
