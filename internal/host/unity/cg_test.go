@@ -3,10 +3,12 @@ package unity_test
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/welkin-gfx/welkin/internal/render"
 	"github.com/welkin-gfx/welkin/internal/shadertest"
 )
 
@@ -147,5 +149,51 @@ func TestMistakes(t *testing.T) {
 		if got := messages(program(test.code)); !strings.Contains(got, "error: ") || !strings.Contains(got, test.want) {
 			t.Errorf("%s\nwanted %q, got\n%s", test.code, test.want, got)
 		}
+	}
+}
+
+// TestRandomExpressions mixes every operator and intrinsic with every shape and kind. Each is refused
+// with a message, or gives the same bits with the optimiser and without.
+func TestRandomExpressions(t *testing.T) {
+	const locals = `float f = uv.x; float3 f3 = uv.xyx * 3; float4 f4 = -uv.xyxy; int i = 3 + z; int2 i2 = uv * -9; uint u = 5;
+		uint3 u3 = f3 * 7; bool b = z; bool2 b2 = uv > z; float2x2 m = f4; float3x4 n = f; S s = (S)f;`
+	leaves := strings.Fields("f uv f3 f4 i i2 u u3 b b2 m n 2 1.5 true s.a m._m10_m01 n[1] f3.zx s tex")
+	forms := strings.Fields(`@+@ @-@ @*@ @/@ @%@ @<<@ @>>@ @&@ @^@ @<@ @==@ @&&@ @||@ @?@:@ -@ !@ ~@ @++ @=@ @+=@ @*=@ @%=@ @>>=@ @|=@
+		@[@] @.x (int2)@ (bool)@ (float2x2)@ ((S)@).a float4(@,@) float2x2(@,@) abs(@) sign(@) saturate(@) frac(@) min(@,@) clamp(@,@,@)
+		lerp(@,@,@) fmod(@,@) mad(@,@,@) ldexp(@,@) modf(@,@) frexp(@,@) sincos(@,@,@) isfinite(@) isnan(@) any(@) all(@) dot(@,@)
+		length(@) cross(@,@) refract(@,@,@) lit(@,@,@) dst(@,@) mul(@,@) transpose(@) determinant(@) asuint(@) asint(@) f32tof16(@)
+		f16tof32(@) countbits(@) reversebits(@) firstbitlow(@) firstbithigh(@) ddx(@) clip(@) tex2D(tex,@) tex2Dlod(@,@) tex.Load(@)`)
+	random := rand.New(rand.NewPCG(1, 2))
+	var expression func(depth int) string
+	expression = func(depth int) string {
+		if depth == 0 {
+			return leaves[random.IntN(len(leaves))]
+		}
+		form := forms[random.IntN(len(forms))]
+		for strings.Contains(form, "@") {
+			form = strings.Replace(form, "@", "("+expression(random.IntN(depth))+")", 1)
+		}
+		return form
+	}
+	const tries = 600
+	accepted := 0
+	for range tries {
+		code := expression(2)
+		source := program("struct S { int2 a; }; sampler2D tex; | " + locals + " return (float)(" + code + ") + f4 + m._m10 + i;")
+		plain, err := shadertest.Try(t, source, shadertest.Size(2, 2), render.Options{Floats: true, Unoptimised: true})
+		if err != nil {
+			if !strings.HasPrefix(err.Error(), "test.glsl:") || strings.Contains(err.Error(), "vec") && !strings.Contains(err.Error(), "vector") {
+				t.Errorf("%s: %v", code, err)
+			}
+			continue
+		}
+		accepted++
+		fast := shadertest.Draw(t, source, shadertest.Size(2, 2), render.Options{Floats: true})
+		if fmt.Sprint(fast.Floats) != fmt.Sprint(plain.Floats) {
+			t.Errorf("%s gives %v, and unoptimised %v", code, fast.Floats, plain.Floats)
+		}
+	}
+	if accepted < tries/3 {
+		t.Errorf("only %d of %d were accepted", accepted, tries)
 	}
 }

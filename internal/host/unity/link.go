@@ -1,6 +1,7 @@
 package unity
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -55,11 +56,15 @@ func (p pipeline) link(shader lang.Linker) string {
 	if p.skipped.Start != 0 {
 		l.Log.Warnf(l.place(p.skipped), "only the first pass is drawn, and not this one")
 	}
+	if _, ok := l.Function(p.fragment.name); !ok && !p.fragment.named {
+		p.fragment.name = cmp.Or(l.onlyPixelFunction(), p.fragment.name)
+	}
 	fragment, hasFragment := l.function(p.fragment, "fragment", true)
 	vertex, hasVertex := l.function(p.vertex, "vertex", p.vertex.named)
 	if !hasFragment {
 		return ""
 	}
+	l.Log.Blame = fragment.At
 	stages := []*tree.Func{fragment.Func}
 	l.line("void main() {")
 	l.line("float4 welkin_pixel = welkin_fragCoord();")
@@ -85,12 +90,30 @@ func (l *linker) place(at diag.Span) diag.Span {
 func (l *linker) function(s stage, role string, needed bool) (check.Signature, bool) {
 	f, ok := l.Function(s.name)
 	if !ok && needed {
-		report := l.Log.Errorf(l.place(s.at), "the %s function '%s' is not defined", role, s.name).Suggest(s.name, l.FunctionNames())
+		var names []string
+		for _, other := range l.Functions() {
+			names = append(names, other.Name)
+		}
+		report := l.Log.Errorf(l.place(s.at), "the %s function '%s' is not defined", role, s.name).Suggest(s.name, names)
 		if !s.named {
 			report.Hint("name it with #pragma fragment, or define it: float4 frag(float2 uv : TEXCOORD0) : SV_Target { ... }")
 		}
 	}
 	return f, ok
+}
+
+// onlyPixelFunction returns the name of the function whose result is marked as a colour, if there is just one.
+func (l *linker) onlyPixelFunction() string {
+	var found []string
+	for _, f := range l.Functions() {
+		if name, _ := split(f.Semantics[len(f.Params)].Name); name == "SV_TARGET" || name == "COLOR" {
+			found = append(found, f.Name)
+		}
+	}
+	if len(found) != 1 {
+		return ""
+	}
+	return found[0]
 }
 
 func declare(t *types.Type, name string) string {

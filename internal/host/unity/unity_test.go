@@ -46,6 +46,7 @@ var passes = []struct {
 	{"screen", lab("", "", "float4 frag() : COLOR { return _ScreenParams; }"), [4]float64{4, 8, 1.25, 1.125}},
 	{"a port's own clock", lab("", "", "float iTime; float4 frag() : COLOR { iTime = _Time.y * 3; return float4(iTime, _Time.yyy); }"), [4]float64{6, 2, 2, 2}},
 	{"bare", "fixed4 frag(v2f i) : SV_Target { return fixed4(i.uv, i.vertex.xy); }", [4]float64{0.375, 0.3125, 1.5, 2.5}},
+	{"bare HLSL", "float4 main(float4 p : SV_Position) : SV_Target { return p; }", [4]float64{1.5, 2.5, 0.5, 1}},
 	{"vertex", lab(`_T ("", 2D) = "" {}`, "", `#pragma vertex v
 		#pragma fragment main
 		#include "UnityCG.cginc"

@@ -42,15 +42,15 @@ func (l Linker) Function(name string) (Signature, bool) {
 	return Signature{}, false
 }
 
-// FunctionNames returns the names of the shader's own functions.
-func (l Linker) FunctionNames() []string {
-	var names []string
+// Functions returns the shader's own functions.
+func (l Linker) Functions() []Signature {
+	var own []Signature
 	for _, f := range l.c.functions {
 		if f.level == l.c.scope.level && f.Body != nil {
-			names = append(names, f.Name)
+			own = append(own, Signature{f.Func, f.semantics})
 		}
 	}
-	return names
+	return own
 }
 
 // Sees reports whether a variable's name means that variable outside all functions.
