@@ -1,8 +1,11 @@
 package host
 
 import (
+	"fmt"
+
 	"github.com/welkin-gfx/welkin/internal/host/unity"
 	"github.com/welkin-gfx/welkin/internal/lang"
+	"github.com/welkin-gfx/welkin/internal/texture"
 )
 
 // fromUnity reads ShaderLab or bare Cg.
@@ -12,5 +15,16 @@ func (a *assembly) fromUnity(file lang.File) error {
 		return err
 	}
 	a.Image = &Pass{Unit: shader.Unit, Inputs: map[string]Input{}}
+	shapes := map[unity.Kind]texture.Shape{unity.Texture2D: texture.Flat, unity.Texture3D: texture.Volume, unity.TextureCube: texture.Cube}
+	for _, p := range shader.Properties {
+		if shape, isTexture := shapes[p.Kind]; isTexture {
+			colour := [4]float32(p.Default)
+			input := flat(shape, colour)
+			if colour == [4]float32{} {
+				input.Warning = fmt.Sprintf("the texture %s is black until you bind a picture with --channel %[1]s=FILE", p.Name)
+			}
+			a.Image.Inputs[p.Name] = input
+		}
+	}
 	return nil
 }

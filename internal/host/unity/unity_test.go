@@ -1,7 +1,11 @@
 package unity_test
 
 import (
+	"bytes"
 	"errors"
+	"image"
+	"image/color"
+	"image/png"
 	"math"
 	"os"
 	"path/filepath"
@@ -62,6 +66,9 @@ var passes = []struct {
 		[4]float64{1.5, -0.125, 2.5, 2}},
 	{"properties", lab(`[Header(Look, feel)] [HDR] _C ("c", Color) = (.25, 1, -2) _R("r", range(0, 9)) = 3.5 _N ("http://n", Int) = 4.5`, "",
 		"fixed2 _C; uniform half _R; int _N; float4 frag() : COLOR { _R += 1; return float4(_C, _R, _N); }"), [4]float64{0.25, 1, 4.5, 4}},
+	{"default textures", lab(`_W ("", 2D) = "white" {} _B ("", 2D) = "bump" {} _C ("", Cube) = "" {} _V ("", 3D) = "red" {}`, "",
+		`sampler2D _W, _B; samplerCUBE _C; sampler3D _V;
+		float4 frag() : COLOR { return float4(tex2D(_W, 0.3).a, tex2D(_B, 9).b * 2, texCUBE(_C, 1).g, tex3D(_V, 0).r * 3); }`), [4]float64{1, 2, 0.5, 3}},
 	{"variants", lab(`[Toggle] _Big ("", Float) = 1 [KeywordEnum(Dry, Very Wet)] _Air ("", Float) = 1`, "", `#pragma multi_compile A B
 		#pragma multi_compile __ C
 		#pragma shader_feature D
@@ -124,7 +131,12 @@ func TestIncludesAsTheyAreSaved(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	shader, err := host.Parse(file, host.Options{Defines: []lang.Define{{Name: "HIGH", Value: "1"}}})
+	near(t, onePixel(t, file, host.Options{Defines: []lang.Define{{Name: "HIGH", Value: "1"}}}), [4]float64{3, 3, 3, 3})
+}
+
+func onePixel(t *testing.T, file lang.File, options host.Options) [4]float32 {
+	t.Helper()
+	shader, err := host.Parse(file, options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -136,7 +148,38 @@ func TestIncludesAsTheyAreSaved(t *testing.T) {
 	if err := r.Draw(t.Context(), shadertest.Size(1, 1), picture); err != nil {
 		t.Fatal(err)
 	}
-	near(t, [4]float32(picture.Floats), [4]float64{3, 3, 3, 3})
+	return [4]float32(picture.Floats)
+}
+
+func TestTextureFunctions(t *testing.T) {
+	// Red is 1 in the top left texel alone, so it is 1/4 in the next level.
+	picture := image.NewNRGBA(image.Rect(0, 0, 8, 4))
+	picture.SetNRGBA(0, 0, color.NRGBA{R: 255, A: 255})
+	var encoded bytes.Buffer
+	path := filepath.Join(t.TempDir(), "a.png")
+	if err := errors.Join(png.Encode(&encoded, picture), os.WriteFile(path, encoded.Bytes(), 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	for code, want := range map[string]float64{
+		"tex2D(_T, at)": 1,
+		"tex2D(_T, at + _T_TexelSize.xy * float2(0.5, 0))":       0.5,
+		"tex2Dproj(_T, float4(at * 3, 7, 3))":                    1,
+		"tex2Dlod(_T, float4(0.125, 0.75, 7, 1))":                0.25,
+		"tex2Dbias(_T, float4(at + pixel / 8, 7, -9))":           1,
+		"tex2Dgrad(_T, float2(0.125, 0.75), float2(0.25, 0), 0)": 0.25,
+		"_T.Sample(state, at)":                                   1,
+		"_T.SampleLevel(state, float2(0.125, 0.75), 1)":          0.25,
+		"_T.Load(int3(0, 3, 0))":                                 1,
+		"_T_TexelSize.z / _T_TexelSize.w":                        2,
+	} {
+		source := lab(`_T ("", 2D) = "" {}`, "", "Texture2D<float4> _T; SamplerState state;\n"+
+			"float4 frag(float2 pixel : VPOS) : COLOR { float2 at = {0.5 / 8, 3.5 / 4}; pixel -= 0.5; return "+code+"; }")
+		got := onePixel(t, lang.File{Text: []byte(source)}, host.Options{Channels: []host.Channel{{Sampler: "_T", Source: path}}})[0]
+		// Smaller levels are kept in bytes.
+		if !(math.Abs(float64(got)-want) < 1.0/255) {
+			t.Errorf("%s is %v, not %v", code, got, want)
+		}
+	}
 }
 
 var refusals = []struct{ source, want string }{
@@ -151,6 +194,7 @@ var refusals = []struct{ source, want string }{
 	{"Shader \"s\" { SubShader {\nGrabPass { } Pass { CGPROGRAM ENDCG } } }", ":2:1: error: a GrabPass needs the scene"},
 	{`Shader "s" { SubShader { Pass { Color (1, 0, 0, 1) } } }`, "fixed-function"},
 	{lab("", "", white+"\nENDCG } Pass { CGPROGRAM"), ":4:16: warning: only the first pass is drawn"},
+	{lab(`_T ("", 2D) = "black" {}`, "", "float4 frag() : COLOR { return tex2D(_T, 0); }"), "_T is black until you bind"},
 	{lab("", "", "#pragma fragment farg"+white), ":2:18: error: the fragment function 'farg' is not defined"},
 	{lab("", "", "float4 vert() : SV_POSITION { return 0; }\nfloat4 frag(float2 uv : TEXCOORD3) : COLOR { return 0; }"), ":3:25: error: the vertex function 'vert' has no output"},
 	{lab("", "", "float frag() : SV_Depth { return 0; }"), "gives no colour"},
