@@ -46,7 +46,7 @@ the right in red, y up in green, as OpenGL has it, and z in blue.`,
 	flags.StringVar(&f.sum, "sum", "fbm", "`NAME` of the sum: fbm, turbulence, ridged or marble")
 	flags.Int32Var(&f.octaves, "octaves", 6, "add up `N` copies of the noise")
 	flags.Int32Var(&f.seed, "seed", 0, "another `N` is another pattern")
-	flags.Float64Var(&f.scale, "scale", 4, "how many of the largest features fit across")
+	flags.Float64Var(&f.scale, "scale", 6, "how many of the largest features fit across")
 	flags.Float64Var(&f.gain, "gain", 0.5, "each octave's weight against the last's")
 	flags.Float64Var(&f.lacunarity, "lacunarity", 2, "each octave's frequency against the last's")
 	flags.BoolVar(&f.tile, "tile", false, "make opposite edges meet")
