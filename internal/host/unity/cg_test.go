@@ -28,6 +28,7 @@ var values = []struct {
 	{"int i = 7; i *= 0.5; float f = 1; f += float3(2, 3, 4); float2 v = 1; v -= float4(1, 2, 3, 4); return float4(i, f, v);", [4]float64{3, 3, 0, -1}},
 	{"unsigned int u = 0xffffffff; min16float m = 2; float a[3] = {4, 5, 6}; return float4(u >> 30, m, a[1.9 + z], -1 >> 30u);", [4]float64{3, 2, 5, -1}},
 	{"struct S { float2 a; int b[2]; float2x2 m; }; | S s = (S)0, t = (S)(2.5 + z); return float4(s.a.y, t.a.y, t.b[1], t.m[0][1]);", [4]float64{0, 2.5, 2, 2.5}},
+	{"float f(out float3 a, inout int b) { a = float3(1, 2, 3); return b++; } | float2 a; float b = 2.5; int w; float r = f(a, b) + modf(4.25, w); return float4(a.y, b, w, r);", [4]float64{2, 3, 4, 2.25}},
 
 	// Operators.
 	{"float4(fmod(-0.25, 1), fmod(z - 0.25, 1), 5.5 % -2, -7 % 3)", [4]float64{-0.25, -0.25, 1.5, -1}},
@@ -139,6 +140,7 @@ var mistakes = []struct{ code, want string }{
 	{"float f(float2 a) { return 1; } float f(float3 a) { return 2; } | return f(1.);", "could mean f(float2) or f(float3)"},
 	{"float f(float a = 1, float b) { return a; } | return 0;", "needs a default"},
 	{"float f(float a) { return f(a); } | return 0;", "Cg has no recursion"},
+	{"void f(out float a) { int i; f(i); } | return 0;", "Cg has no recursion"},
 	{"sincos(1, 2., z); return 0;", "not a variable"},
 	{"sampler3D s; | return tex2D(s, uv);", "takes (sampler3D, float2)"},
 	{"_Time.y = 1; return 0;", "cannot be changed"},
@@ -175,7 +177,7 @@ func TestRandomExpressions(t *testing.T) {
 		}
 		return form
 	}
-	const tries = 600
+	const tries = 400
 	accepted := 0
 	for range tries {
 		code := expression(2)

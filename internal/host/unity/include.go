@@ -32,7 +32,8 @@ var headers = map[string]string{
 	"hlslsupport.cginc": "HLSLSupport.cginc", "unityshadervariables.cginc": "HLSLSupport.cginc",
 	"unitycg.cginc": "UnityCG.cginc", "unityui.cginc": "UnityCG.cginc", "unityinstancing.cginc": "UnityCG.cginc",
 	"unityshaderutilities.cginc": "UnityCG.cginc", "unitylightingcommon.cginc": "UnityCG.cginc",
-	"lighting.cginc": "UnityCG.cginc", "autolight.cginc": "UnityCG.cginc", "unitystandardbrdf.cginc": "UnityCG.cginc",
+	"unitycustomrendertexture.cginc": "UnityCustomRenderTexture.cginc",
+	"lighting.cginc":                 "UnityCG.cginc", "autolight.cginc": "UnityCG.cginc", "unitystandardbrdf.cginc": "UnityCG.cginc",
 }
 
 // portable are the files of the scriptable pipelines that an unlit shader needs.

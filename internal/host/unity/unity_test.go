@@ -69,6 +69,9 @@ var passes = []struct {
 	{"default textures", lab(`_W ("", 2D) = "white" {} _B ("", 2D) = "bump" {} _C ("", Cube) = "" {} _V ("", 3D) = "red" {}`, "",
 		`sampler2D _W, _B; samplerCUBE _C; sampler3D _V;
 		float4 frag() : COLOR { return float4(tex2D(_W, 0.3).a, tex2D(_B, 9).b * 2, texCUBE(_C, 1).g, tex3D(_V, 0).r * 3); }`), [4]float64{1, 2, 0.5, 3}},
+	{"custom render texture", lab("", "", `#include "UnityCustomRenderTexture.cginc"
+		#pragma vertex CustomRenderTextureVertexShader
+		float4 frag(v2f_customrendertexture i) : COLOR { return float4(i.globalTexcoord, _CustomRenderTextureHeight); }`), [4]float64{0.375, 0.3125, 0, 8}},
 	{"variants", lab(`[Toggle] _Big ("", Float) = 1 [KeywordEnum(Dry, Very Wet)] _Air ("", Float) = 1`, "", `#pragma multi_compile A B
 		#pragma multi_compile __ C
 		#pragma shader_feature D

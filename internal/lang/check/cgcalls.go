@@ -102,7 +102,14 @@ func (c *Checker) cgCall(e *syntax.Call) tree.Expr {
 		c.ambiguous(e, args, best, rival)
 	case best != nil:
 		defaults := best.user.defaults
-		return c.bind(e, best, append(args, defaults[len(defaults)-(len(best.params)-len(args)):]...))
+		args = append(args, defaults[len(defaults)-(len(best.params)-len(args)):]...)
+		outs := make([]*types.Type, len(args))
+		for i, t := range best.params {
+			if best.writes(i) {
+				outs[i] = t
+			}
+		}
+		return c.maker(e).convertingOuts(outs, func(_ maker, x ...tree.Expr) tree.Expr { return c.bind(e, best, x) }, args...)
 	case len(s.overloads) > 0:
 		c.noOverload(e, s.overloads, args)
 	default:
@@ -122,8 +129,14 @@ func cheapest(overloads []overload, args []tree.Expr) (best, rival *overload, le
 		var total int64
 		for k, x := range args {
 			cost := conversionCost(x.Type(), o.params[k])
-			if cost > 0 && o.writes(k) {
+			switch back := conversionCost(o.params[k], x.Type()); {
+			case cost == 0 || !o.writes(k):
+			case len(o.params) > maxConverted:
 				cost = impossible
+			case o.user.Params[k].Storage == tree.Out:
+				cost = back
+			default:
+				cost = max(cost, back)
 			}
 			total += cost
 		}
@@ -190,12 +203,12 @@ func (m maker) tryIntrinsic(name string, f *intrinsic, given []tree.Expr) tree.E
 		if params == nil {
 			continue
 		}
-		args, outs := make([]tree.Expr, len(given)), uint(0)
-		for i, x := range given {
-			if args[i] = m.as(x, params[i]); signature[i] == 'o' {
-				if outs |= 1 << i; !m.write(x) {
-					return invalid(m)
-				}
+		args, outs := slices.Clone(given), make([]*types.Type, len(given))
+		for i, t := range params {
+			if signature[i] == 'o' {
+				outs[i] = t
+			} else {
+				args[i] = m.as(args[i], t)
 			}
 		}
 		apply := f.formula
@@ -203,8 +216,14 @@ func (m maker) tryIntrinsic(name string, f *intrinsic, given []tree.Expr) tree.E
 			apply = func(m maker, x ...tree.Expr) tree.Expr { return m.once(name, f.formula, x...) }
 		}
 		switch {
-		case outs != 0:
-			return m.viaFunction(name, f.formula, outs, args...)
+		case strings.Contains(signature, "o"):
+			// All parameters but the first are out.
+			return m.convertingOuts(outs, func(m maker, x ...tree.Expr) tree.Expr {
+				if slices.ContainsFunc(x[1:], func(out tree.Expr) bool { return !m.write(out) }) {
+					return invalid(m)
+				}
+				return m.viaFunction(name, f.formula, ^uint(1), x...)
+			}, args...)
 		case params[0].IsMatrix() && strings.ContainsAny(signature, "fn"):
 			return m.byParts(name, params[0], apply, args...)
 		}
@@ -237,7 +256,7 @@ func parameterTypes(signature string, args []tree.Expr) []*types.Type {
 		} else if letter == 'X' && plain(given) || letter == 'M' && given.IsMatrix() || letter == 'S' && given.IsMatrix() && given.Cols == given.Rows {
 			t = given
 		}
-		if t == nil || conversionCost(given, t) == impossible || letter == 'o' && given != t {
+		if t == nil || conversionCost(given, t) == impossible || letter == 'o' && conversionCost(t, given) == impossible {
 			return nil
 		}
 		params[i] = t

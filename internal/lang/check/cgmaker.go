@@ -130,7 +130,7 @@ func (m maker) helper(name string, inouts uint, args []tree.Expr, body func([]tr
 		m.helpers[key] = f
 		params := make([]tree.Expr, len(args))
 		for i, x := range args {
-			v := &tree.Var{Name: string(rune('a' + i)), At: m.at, Type: x.Type(), Storage: tree.In, Implicit: true}
+			v := &tree.Var{Name: fmt.Sprint("p", i), At: m.at, Type: x.Type(), Storage: tree.In, Implicit: true}
 			if inouts>>i&1 != 0 {
 				v.Storage, v.Written = tree.InOut, true
 			}
@@ -141,6 +141,55 @@ func (m maker) helper(name string, inouts uint, args []tree.Expr, body func([]tr
 		m.program.Functions = append(m.program.Functions, f)
 	}
 	return &tree.Call{Typed: tree.Typed{At: m.at, T: f.Result}, Func: f, Args: args}
+}
+
+// maxConverted is the most parameters that a function may have, if its out arguments are to be converted.
+const maxConverted = 32
+
+// convertingOuts makes a call whose out arguments need not have their parameters' types: variables
+// that do stand in for them. outs has the type of each parameter that is written, and nil for the rest.
+func (m maker) convertingOuts(outs []*types.Type, call formula, args ...tree.Expr) tree.Expr {
+	var inouts uint
+	exact := true
+	for i, t := range outs {
+		if t != nil {
+			inouts, exact = inouts|1<<i, exact && types.Identical(t, args[i].Type())
+		}
+	}
+	if exact {
+		return call(m, args...)
+	}
+	for i, t := range outs {
+		if t != nil && !m.write(args[i]) {
+			return invalid(m)
+		}
+	}
+	return m.helper(fmt.Sprint("converting ", len(m.helpers)), inouts, args, func(x []tree.Expr) (*types.Type, tree.Stmt) {
+		placed := tree.Placed{At: m.at}
+		var before, after []tree.Stmt
+		declare := func(name string, t *types.Type, init tree.Expr) tree.Expr {
+			v := &tree.Var{Name: name, At: m.at, Type: t, Init: init, Implicit: true}
+			before = append(before, &tree.Declare{Placed: placed, Var: v})
+			return ref(v, m.at)
+		}
+		for i, t := range outs {
+			if target := x[i]; t != nil {
+				var init tree.Expr
+				if m.converts(target.Type(), t) {
+					init = m.as(target, t)
+				}
+				x[i] = declare(fmt.Sprint("out", i), t, init)
+				after = append(after, &tree.Eval{Placed: placed, X: m.store(target, m.as(x[i], target.Type()))})
+			}
+		}
+		result := call(m, x...)
+		if result.Type() == types.Void {
+			before = append(before, &tree.Eval{Placed: placed, X: result})
+		} else {
+			after = append(after, &tree.Return{Placed: placed, Value: declare("result", result.Type(), result)})
+		}
+		return result.Type(), &tree.Block{Placed: placed, List: append(before, after...)}
+	})
 }
 
 // byParts applies a formula to each row of matrices or each component of vectors, and gathers a t.
