@@ -183,7 +183,10 @@ func (b *Builder) leave(exit *Label, region *Region) {
 // a value that is still visible.
 func (b *Builder) join(exit *Label) {
 	v, s := exit.value, &b.slots
-	exit.outer.add(v)
+	conds := b.bareChoice(v)
+	if conds == nil {
+		exit.outer.add(v)
+	}
 	if len(v.Breaks) == 0 {
 		return
 	}
@@ -208,7 +211,12 @@ func (b *Builder) join(exit *Label) {
 	for row, slot := range changed {
 		values := arriving[row*width:][:width]
 		merged := agreed(values)
-		if merged == nil {
+		if merged == nil && conds != nil {
+			merged = values[width-1]
+			for column, cond := range slices.Backward(conds) {
+				merged = b.Select(cond, values[column], merged)
+			}
+		} else if merged == nil {
 			merged = b.phi(OpResult, values[0].Type, len(v.Results), b.region)
 			merged.NotNaN = true
 			v.Results = append(v.Results, merged)
@@ -219,6 +227,28 @@ func (b *Builder) join(exit *Label) {
 		}
 		b.Set(slot, merged)
 	}
+}
+
+// bareChoice finds a construct that has nothing left in it but the choice of a jump, and returns the
+// condition of each jump but the last. Selects then take its place, and can be shared and hoisted.
+func (b *Builder) bareChoice(v *Value) (conds []*Value) {
+	const most = 8
+	jumpsTo := func(r *Region, target *Value) bool { return r.Code[0].Op == OpBreak && r.Code[0].Target == target }
+	switch {
+	case !b.optimise || b.Program.Masked || len(v.Breaks) > most:
+		return nil
+	case v.Op == OpIf && jumpsTo(v.Body, v) && jumpsTo(v.Else, v):
+		return []*Value{v.Args[0]}
+	case v.Op != OpBlock || len(v.Body.Code) != len(v.Breaks) || v.Body.Last().Target != v:
+		return nil
+	}
+	for _, test := range v.Body.Code[:len(v.Breaks)-1] {
+		if test.Op != OpIf || !jumpsTo(test.Body, v) || !jumpsTo(test.Else, test) {
+			return nil
+		}
+		conds = append(conds, test.Args[0])
+	}
+	return conds
 }
 
 // agreed returns the one visible value among those that are defined, or nil.

@@ -222,10 +222,7 @@ func (m *masker) construct(v *ir.Value) {
 	case divergent:
 		m.divergentIf(v)
 	default:
-		m.If(m.values.Of(v.Args[0]), func() { m.region(v.Body) }, func() {
-			m.nonEmpty = nonEmpty
-			m.region(v.Else)
-		})
+		m.uniformIf(v)
 	}
 	m.nonEmpty, m.waiting = nonEmpty, waiting
 	if !m.Reachable() {
@@ -263,6 +260,17 @@ func (m *masker) carried(loop *ir.Value) []ir.Slot {
 		carried = append(carried, m.active)
 	}
 	return carried
+}
+
+func (m *masker) uniformIf(v *ir.Value) {
+	cond, then, otherwise, nonEmpty := m.values.Of(v.Args[0]), v.Body, v.Else, m.nonEmpty
+	if cond.Op == ir.OpXor && cond.Args[1].IsConst(ir.True) {
+		cond, then, otherwise = cond.Args[0], otherwise, then
+	}
+	m.If(cond, func() { m.region(then) }, func() {
+		m.nonEmpty = nonEmpty
+		m.region(otherwise)
+	})
 }
 
 // divergentIf runs both arms, the cheaper first: the first to yield a result needs no select.

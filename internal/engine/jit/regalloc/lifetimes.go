@@ -11,6 +11,8 @@ type loop struct {
 	label      int32
 }
 
+type use struct{ id, at int32 }
+
 // measure numbers a function's instructions, and finds where each value is used and how long it lives.
 func (a *allocator) measure(f *ir.Func) {
 	a.at, a.loops = 0, map[*ir.Value]*loop{}
@@ -22,18 +24,14 @@ func (a *allocator) measure(f *ir.Func) {
 			values = append(values, info)
 		}
 	}
-	type use struct {
-		info *valueInfo
-		at   int32
-	}
-	var uses []use
+	uses := a.uses[:0]
 	record := func(v *ir.Value) {
 		info := &a.info[v.ID]
 		if v.Op.IsLeaf() && info.start != -1 {
 			info.value, info.start, info.through = v, -1, nil
 			leaves = append(leaves, info)
 		}
-		uses, info.end = append(uses, use{info, a.at}), a.at
+		uses, info.end = append(uses, use{v.ID, a.at}), a.at
 		info.lastUse++
 		if info.through == nil || info.through.end != 0 {
 			for l := a.loop; l != nil && l.start > info.start; l = l.outer {
@@ -88,9 +86,9 @@ func (a *allocator) measure(f *ir.Func) {
 		}
 	}
 	for _, u := range uses {
-		u.info.uses = append(u.info.uses, u.at)
+		a.info[u.id].uses = append(a.info[u.id].uses, u.at)
 	}
-	a.leaves = leaves
+	a.leaves, a.uses = leaves, uses
 	a.measurePressure(values)
 }
 

@@ -80,6 +80,7 @@ func Allocate(p *ir.Program, target Target) *Listing {
 	a := &allocator{Target: target, Listing: &Listing{}, info: make([]valueInfo, p.NumValues), edges: map[*ir.Value][]*edge{}}
 	a.Code = make([]Instr, 0, p.NumValues+p.NumValues/4)
 	a.work = make([]Instr, 0, p.NumValues)
+	a.uses = make([]use, 0, 2*p.NumValues)
 	for _, f := range p.Funcs {
 		a.function(f)
 	}
@@ -113,6 +114,7 @@ type allocator struct {
 	work    []Instr
 	moves   map[int][]move
 	spilled []*valueInfo
+	uses    []use
 	leaves  []*valueInfo // of the present function
 }
 
