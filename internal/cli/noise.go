@@ -79,7 +79,10 @@ func (f *noiseFlags) run() error {
 	if err != nil {
 		return err
 	}
-	encoding := imageio.Options{Channels: imageio.Grey, Depth: 16}
+	encoding := imageio.Options{Channels: imageio.Grey}
+	if format == imageio.PNG {
+		encoding.Depth = 16
+	}
 	if f.normals {
 		encoding.Channels = imageio.RGB
 	}

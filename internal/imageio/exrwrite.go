@@ -11,7 +11,7 @@ import (
 
 const exrLevel = 4
 
-// exrEncoder writes float32 RGBA in ZIP blocks. The offset table comes before
+// exrEncoder writes RGBA in ZIP blocks. The offset table comes before
 // the blocks but is known only after them, so either it is filled in by
 // seeking back, or the blocks are held until the end.
 type exrEncoder struct {
@@ -24,25 +24,30 @@ type exrEncoder struct {
 	offset int // of the next block, from the start of the file
 	y      int // rows so far
 	height int
+	half   bool
 
 	raw, predicted []byte // the block being gathered
 	packed         bytes.Buffer
 	deflate        *zlib.Writer
 }
 
-func newEXREncoder(w io.Writer, width, height int, _ Options) (encoder, error) {
+func newEXREncoder(w io.Writer, width, height int, options Options) (encoder, error) {
 	deflate, err := zlib.NewWriterLevel(nil, exrLevel)
 	if err != nil {
 		return nil, err
 	}
-	header := exrHeaderFor(width, height)
+	sampleType, sampleSize := exrFloat, 4
+	if options.Depth == 16 {
+		sampleType, sampleSize = exrHalf, 2
+	}
+	header := exrHeaderFor(width, height, sampleType)
 	if _, err := w.Write(header); err != nil {
 		return nil, err
 	}
 	tableSize := 8 * ((height + exrZIPRows - 1) / exrZIPRows)
-	blockSize := 16 * width * min(height, exrZIPRows)
+	blockSize := 4 * sampleSize * width * min(height, exrZIPRows)
 	e := &exrEncoder{
-		out: w, offset: len(header) + tableSize, height: height, deflate: deflate,
+		out: w, offset: len(header) + tableSize, height: height, half: sampleType == exrHalf, deflate: deflate,
 		raw: make([]byte, 0, blockSize), predicted: make([]byte, blockSize),
 	}
 	if seeker, ok := w.(io.Seeker); ok {
@@ -56,10 +61,10 @@ func newEXREncoder(w io.Writer, width, height int, _ Options) (encoder, error) {
 }
 
 // exrHeaderFor returns the attributes that the format requires, and no others.
-func exrHeaderFor(width, height int) []byte {
+func exrHeaderFor(width, height, sampleType int) []byte {
 	var channels []byte
 	for _, name := range []byte("ABGR") {
-		channels = appendWords(append(channels, name, 0), exrFloat, 0, 1, 1) // no flags; a sample at every x and y
+		channels = appendWords(append(channels, name, 0), sampleType, 0, 1, 1) // no flags; a sample at every x and y
 	}
 	window := appendWords(nil, 0, 0, width-1, height-1)
 	one := appendWords(nil, int(math.Float32bits(1)))
@@ -93,11 +98,12 @@ func appendWords(out []byte, words ...int) []byte {
 
 func (e *exrEncoder) encodeRow(row Picture) error {
 	for channel := 3; channel >= 0; channel-- {
-		for i := channel; i < len(row.Floats); i += 4 {
-			e.raw = binary.LittleEndian.AppendUint32(e.raw, math.Float32bits(row.Floats[i]))
-		}
-		for i := channel; i < len(row.Bytes); i += 4 {
-			e.raw = binary.LittleEndian.AppendUint32(e.raw, math.Float32bits(float32(row.Bytes[i])/255))
+		for i := channel; i < 4*row.Width; i += 4 {
+			if e.half {
+				e.raw = binary.LittleEndian.AppendUint16(e.raw, floatToHalf(row.value(i)))
+			} else {
+				e.raw = binary.LittleEndian.AppendUint32(e.raw, math.Float32bits(row.value(i)))
+			}
 		}
 	}
 	e.y++
@@ -131,11 +137,7 @@ func (e *exrEncoder) writeBlock() error {
 	if e.seeker == nil {
 		out = &e.held
 	}
-	if _, err := out.Write(head); err != nil {
-		return err
-	}
-	_, err := out.Write(data)
-	return err
+	return writeAll(out, head, data)
 }
 
 func (e *exrEncoder) finish() error {

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"io/fs"
 	"os"
@@ -21,19 +22,31 @@ import (
 // An error from write is returned as it is; the others, the writer's among
 // them, name path.
 func WriteFile(path string, write func(io.Writer) error) error {
+	return replace(path, func() error { return writeStream(path, write) },
+		func(temporary *os.File) error { return write(seekingOutput{output{temporary, path}}) })
+}
+
+// WriteFileByName is [WriteFile] for a writer that opens the file itself, such
+// as another program. It is given the name to write to.
+func WriteFileByName(path string, write func(name string) error) error {
+	return replace(path, func() error { return write(path) },
+		func(temporary *os.File) error { return write(temporary.Name()) })
+}
+
+func replace(path string, stream func() error, fill func(temporary *os.File) error) error {
 	to, err := findDestination(path)
 	if err != nil {
 		return cannotWrite(path, err)
 	}
 	if to.stream {
-		return writeStream(path, write)
+		return stream()
 	}
 	temporary, err := to.createTemporary()
 	if err != nil {
 		return cannotWrite(path, err)
 	}
 	defer discard(temporary) // finds nothing left to do after the rename
-	if err := write(seekingOutput{output{temporary, path}}); err != nil {
+	if err := fill(temporary); err != nil {
 		return err
 	}
 	return cannotWrite(path, to.replaceWith(temporary))
@@ -122,8 +135,35 @@ func (d destination) createTemporary() (*os.File, error) {
 		old.Close()
 		mode = d.old.Mode().Perm()
 	}
-	name := filepath.Join(filepath.Dir(d.path), ".welkin-"+rand.Text()+".tmp")
+	name := filepath.Join(filepath.Dir(d.path), temporaryStem(d.path)+"."+rand.Text()+".tmp")
 	return os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+}
+
+// temporaryStem tells which file a temporary one is for, without making a long name too long.
+func temporaryStem(path string) string {
+	return fmt.Sprintf(".welkin-%08x", crc32.ChecksumIEEE([]byte(filepath.Base(path))))
+}
+
+// Leftovers are the temporary files in a folder: those of writers that are at
+// work, and those of writers that were killed.
+type Leftovers map[string][]string
+
+// FindLeftovers finds none in a folder that it cannot read.
+func FindLeftovers(folder string) Leftovers {
+	found := Leftovers{}
+	names, _ := fs.Glob(os.DirFS(folder), ".welkin-*.*.tmp")
+	for _, name := range names {
+		stem := name[:1+strings.Index(name[1:], ".")]
+		found[stem] = append(found[stem], filepath.Join(folder, name))
+	}
+	return found
+}
+
+// Remove removes those that were to become path.
+func (l Leftovers) Remove(path string) {
+	for _, name := range l[temporaryStem(path)] {
+		os.Remove(name)
+	}
 }
 
 func (d destination) replaceWith(temporary *os.File) error {

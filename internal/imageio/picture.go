@@ -21,6 +21,14 @@ type Picture struct {
 	Grey bool
 }
 
+// NewPicture returns a picture of zeros, in floats or in bytes.
+func NewPicture(width, height int, floats bool) Picture {
+	if floats {
+		return Picture{Width: width, Height: height, Floats: make([]float32, 4*width*height)}
+	}
+	return Picture{Width: width, Height: height, Bytes: make([]uint8, 4*width*height)}
+}
+
 // Rows returns the rows from top up to but not including bottom, which share
 // their pixels with p.
 func (p Picture) Rows(top, bottom int) Picture {

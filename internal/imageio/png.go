@@ -131,10 +131,8 @@ type pngChunkWriter struct {
 func (w pngChunkWriter) Write(data []byte) (int, error) {
 	head := append(binary.BigEndian.AppendUint32(nil, uint32(len(data))), w.kind...)
 	sum := crc32.Update(crc32.ChecksumIEEE(head[4:]), crc32.IEEETable, data)
-	for _, part := range [][]byte{head, data, binary.BigEndian.AppendUint32(nil, sum)} {
-		if _, err := w.out.Write(part); err != nil {
-			return 0, err
-		}
+	if err := writeAll(w.out, head, data, binary.BigEndian.AppendUint32(nil, sum)); err != nil {
+		return 0, err
 	}
 	return len(data), nil
 }

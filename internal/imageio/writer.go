@@ -11,8 +11,10 @@ import (
 type Format string
 
 const (
-	PNG Format = ".png"
-	EXR Format = ".exr" // always float32 RGBA, with every bit kept
+	PNG  Format = ".png"
+	EXR  Format = ".exr" // always RGBA: float32 with every bit kept, or half floats
+	JPEG Format = ".jpg"
+	HDR  Format = ".hdr" // Radiance RGBE
 )
 
 var formats = []struct {
@@ -21,13 +23,16 @@ var formats = []struct {
 }{
 	{PNG, newPNGEncoder},
 	{EXR, newEXREncoder},
+	{JPEG, newJPEGEncoder},
+	{HDR, newHDREncoder},
 }
 
 // FormatOf returns the format that path's extension names, in any case.
 func FormatOf(path string) (Format, error) {
+	extension := strings.Replace(strings.ToLower(filepath.Ext(path)), ".jpeg", string(JPEG), 1)
 	var known []string
 	for _, f := range formats {
-		if strings.EqualFold(filepath.Ext(path), string(f.Format)) {
+		if extension == string(f.Format) {
 			return f.Format, nil
 		}
 		known = append(known, string(f.Format))
@@ -44,10 +49,11 @@ const (
 	Grey                 // R alone
 )
 
-// Options shape a PNG file. The zero value gives opaque 8-bit RGB.
+// Options shape a file, as far as its format allows. The zero value gives a PNG of opaque 8-bit RGB.
 type Options struct {
 	Channels Channels
-	Depth    int // bits to a channel: 8 or 16, with 0 for 8
+	Depth    int // bits to a channel: 8 or 16 in a PNG, 32 or 16 in an EXR, with 0 for the first
+	Quality  int // of a JPEG, from 1 to 100, with 0 for DefaultQuality
 }
 
 // An encoder is the part of a Writer that knows a format. It is given every
@@ -121,4 +127,13 @@ func Encode(w io.Writer, format Format, p Picture, options Options) error {
 		return err
 	}
 	return writer.Close()
+}
+
+func writeAll(w io.Writer, parts ...[]byte) error {
+	for _, part := range parts {
+		if _, err := w.Write(part); err != nil {
+			return err
+		}
+	}
+	return nil
 }

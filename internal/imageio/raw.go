@@ -1,0 +1,28 @@
+package imageio
+
+import "encoding/binary"
+
+// AppendRaw appends the pixels as RGBA with no header: a byte to a channel or, from floats, 16 bits with
+// the low byte first. Unless alpha is kept they are opaque.
+func (p Picture) AppendRaw(out []byte, keepAlpha bool) []byte {
+	start := len(out)
+	out = append(out, p.Bytes...)
+	for i := start + 3; i < len(out) && !keepAlpha; i += 4 {
+		out[i] = 255
+	}
+	for i, v := range p.Floats {
+		if i%4 == 3 && !keepAlpha {
+			v = 1
+		}
+		out = binary.LittleEndian.AppendUint16(out, quantise(v, 65535))
+	}
+	return out
+}
+
+// value returns sample i as a float, however the picture holds it.
+func (p Picture) value(i int) float32 {
+	if p.Floats != nil {
+		return p.Floats[i]
+	}
+	return float32(p.Bytes[i]) / 255
+}
