@@ -85,10 +85,7 @@ func CheckSize(width, height int) error {
 
 // NewPicture returns a picture of the kind that the renderer draws.
 func (r *Renderer) NewPicture(width, height int) imageio.Picture {
-	if r.options.Floats {
-		return imageio.Picture{Width: width, Height: height, Floats: make([]float32, 4*width*height)}
-	}
-	return imageio.Picture{Width: width, Height: height, Bytes: make([]uint8, 4*width*height)}
+	return imageio.NewPicture(width, height, r.options.Floats)
 }
 
 // Draw draws a whole frame into a picture from NewPicture.

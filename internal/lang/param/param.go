@@ -26,21 +26,30 @@ type setting struct {
 	name, text string
 	numbers    []float64 // nil if the text is not numbers
 	colour     bool
+	ramp       *ramp // nil if it stands still
 	taken      bool
 	err        error
 }
 
 // Add adds a setting written as name=value. The value is a number, true or false, numbers with commas
 // between them, #rrggbb or #rrggbbaa; for a macro it may also be any code. A later one replaces an earlier.
+// A value of the form a..b stands at a, until [Set.At] moves it.
 func (s *Set) Add(assignment string) error {
 	name, text, _ := strings.Cut(assignment, "=")
 	name, text = strings.TrimSpace(name), strings.TrimSpace(text)
 	if name == "" || text == "" || strings.ContainsAny(text, "\r\n") {
 		return fmt.Errorf("%q is not of the form name=value", assignment)
 	}
-	numbers, colour := parseNumbers(text)
+	added := &setting{name: name, text: text}
+	added.numbers, added.colour = parseNumbers(text)
+	if a, b, moves := strings.Cut(text, ".."); moves {
+		var err error
+		if added, err = parseRamp(name, a, b); err != nil {
+			return err
+		}
+	}
 	s.settings = slices.DeleteFunc(s.settings, func(old *setting) bool { return old.name == name })
-	s.settings = append(s.settings, &setting{name: name, text: text, numbers: numbers, colour: colour})
+	s.settings = append(s.settings, added)
 	return nil
 }
 
@@ -146,6 +155,9 @@ func (s *setting) expr(t *types.Type, at diag.Span) (tree.Expr, error) {
 		bits := math.Float32bits(float32(x))
 		if t.Kind != types.KindFloat {
 			lowest, highest := wholeRange(t.Kind)
+			if s.ramp != nil {
+				x = math.Round(x)
+			}
 			if x != math.Trunc(x) || x < lowest || x > highest {
 				return nil, fmt.Errorf("a value of type %s is whole, from %.0f to %.0f", t, lowest, highest)
 			}
@@ -199,7 +211,7 @@ func (s *Set) Macro(name, old string) (string, bool) {
 }
 
 func scalarLike(old string, s *setting) string {
-	text, x := s.text, s.numbers[0]
+	text, x := s.text, s.scalarFor(old)
 	_, err := strconv.ParseFloat(old, 64)
 	switch {
 	case old == "true" || old == "false":
