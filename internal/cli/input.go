@@ -114,14 +114,6 @@ func (f *inputFlags) compile(input source, options render.Options) (renderer *re
 	return renderer, err
 }
 
-func (f *inputFlags) load(input string, options render.Options) (*render.Renderer, error) {
-	file, err := readInput(input)
-	if err != nil {
-		return nil, err
-	}
-	return f.compile(file, options)
-}
-
 // oneInput checks the arguments of a command that takes a single shader.
 func oneInput(cmd *cobra.Command, args []string) error {
 	if len(args) != 1 {

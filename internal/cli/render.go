@@ -1,66 +1,121 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"io"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/welkin-gfx/welkin/internal/film"
+	"github.com/welkin-gfx/welkin/internal/host"
 	"github.com/welkin-gfx/welkin/internal/imageio"
+	"github.com/welkin-gfx/welkin/internal/lang/diag"
 	"github.com/welkin-gfx/welkin/internal/render"
 )
 
+type renderFlags struct {
+	output  outputFlags
+	drawing drawingFlags
+	film    filmFlags
+}
+
 func renderCommand() *cobra.Command {
-	var flags drawingFlags
-	var output string
-	var duration float64
+	var flags renderFlags
 	cmd := &cobra.Command{
-		Use:   "render INPUT -o OUT.png|OUT.exr|OUT.wav",
-		Short: "Draw a shader to a picture",
-		Long: `Draw a shader to a picture.
+		Use:   "render INPUT -o OUTPUT",
+		Short: "Draw a shader to a picture, a film or a sound",
+		Long: `Draw a shader to a picture, a film or a sound.
 
 INPUT is a built-in scene, a shader's file, a folder of Shadertoy tabs, or - for standard input.
-A PNG is opaque 8-bit RGB. An EXR holds the shader's float32 values as they are.
-A WAV holds what mainSound plays, from --time on, in 16-bit stereo.`,
+OUTPUT's name gives its format:
+
+  .png .jpg              a picture, opaque and 8-bit unless --alpha or --depth say otherwise
+  .exr .hdr              a picture of the shader's own numbers
+  out/%05d.png           numbered pictures, in any of those formats
+  .gif .apng             an animation that loops
+  .mp4 .webm .mov .webp  a film, through ffmpeg; the first three have what mainSound plays
+  .y4m .raw -            frames for another program
+  .wav                   what mainSound plays, in 16-bit stereo; 180 seconds unless set
+
+A film starts at --time or --frame, and lasts for --duration or --frames. Over its length,
+--set name=a..b moves a parameter from a to b.`,
 		Example: `  welkin render sky -o sky.png --set cover=0.7
-  welkin render shader.glsl -o still.exr --size 3840x2160 --time 12.5`,
+  welkin render shader.glsl -o still.exr --size 3840x2160 --time 12.5
+  welkin render sky -o sky.mp4 --duration 10 --fps 30 --set cover=0.2..0.9
+  welkin render water -o loop.gif --size 480x270 --duration 3 --loop
+  welkin render seascape -o out/%05d.exr --duration 60 --shard 3/16 --resume`,
 		Args: oneInput,
 	}
-	cmd.Flags().StringVarP(&output, "output", "o", "", "write the picture to `FILE`, in the format that its name ends in")
-	flags.addTo(cmd)
-	cmd.Flags().Float64Var(&duration, "duration", 180, "the length of a WAV, in `SECONDS`")
-	cmd.RunE = job(func(cmd *cobra.Command, args []string) error {
-		if strings.EqualFold(filepath.Ext(output), ".wav") {
-			return renderSound(cmd, &flags, args[0], output, duration)
-		} else if cmd.Flags().Changed("duration") {
-			return usagef("--duration is the length of a sound, so the output's name must end in .wav")
-		}
-		format, err := outputFormat(output)
-		if err != nil {
-			return err
-		}
-		frame, options, err := flags.resolve(cmd)
-		if err != nil {
-			return err
-		}
-		options.Floats = format == imageio.EXR
-		renderer, err := flags.input.load(args[0], options)
-		if err != nil {
-			return err
-		}
-		if err := writeFrame(renderer, frame, output, format, imageio.Options{}); err != nil {
-			return err
-		}
-		warn(renderer.FrameWarnings())
-		return nil
-	})
+	flags.output.addTo(cmd)
+	flags.drawing.addTo(cmd)
+	flags.film.addTo(cmd)
+	cmd.RunE = job(func(cmd *cobra.Command, args []string) error { return flags.run(cmd, args[0]) })
 	return cmd
 }
 
+func (f *renderFlags) run(cmd *cobra.Command, input string) error {
+	out, err := f.output.resolve(cmd, hasLength(cmd))
+	if err != nil {
+		return err
+	}
+	if err := f.film.check(cmd, out); err != nil {
+		return err
+	}
+	if out.name == "gif" && hasLength(cmd) && !cmd.Flags().Changed("fps") && !cmd.Flags().Changed("frame") {
+		f.drawing.frame.fps = film.MaxGIFRate // at the usual rate, one frame in six would be left out
+	}
+	frame, options, err := f.drawing.resolve(cmd)
+	if err != nil {
+		return err
+	}
+	frames, _, err := f.film.length(cmd, frame)
+	if err != nil {
+		return err
+	}
+	options.Floats = out.floats()
+	switch single := out.pattern == nil && out.picture != ""; {
+	case out.name == "wav":
+		const usualSeconds = 180 // as on Shadertoy
+		seconds := cmp.Or(f.film.duration, float64(f.film.frames)/frame.Rate, usualSeconds)
+		return renderSound(&f.drawing.input, input, options, out.path, frame.Time, seconds)
+	case single && frames == 1 && !f.film.loop:
+		return f.renderStill(input, options, out, frame)
+	case single && out.stream == nil:
+		return usagef("a %s file holds one frame: number the files, as in -o out/%%05d.%[1]s", out.name)
+	}
+	return (&filmJob{renderFlags: f, cmd: cmd, out: out, first: frame}).run(input, options)
+}
+
+func (f *renderFlags) renderStill(input string, options render.Options, out output, frame render.Frame) error {
+	source, err := readInput(input)
+	if err != nil {
+		return err
+	}
+	var renderer *render.Renderer
+	err = f.drawing.input.build(source, options, func(shader *host.Shader, options render.Options) (diag.List, error) {
+		if options.Settings.Moves() {
+			return nil, errRampInStill
+		}
+		if renderer, err = render.New(shader, options); err != nil {
+			return nil, err
+		}
+		return renderer.Warnings, nil
+	})
+	if err != nil {
+		return err
+	}
+	if err := writeFrame(renderer, frame, out.path, out.picture, out.encoding); err != nil {
+		return err
+	}
+	warn(renderer.FrameWarnings())
+	return nil
+}
+
+// outputFormat is for a command that writes one picture.
 func outputFormat(output string) (imageio.Format, error) {
 	if output == "" {
-		return "", usagef("say where the picture goes, as in -o picture.png")
+		return "", errNoOutput
 	}
 	format, err := imageio.FormatOf(output)
 	if err != nil {
@@ -69,21 +124,20 @@ func outputFormat(output string) (imageio.Format, error) {
 	return format, nil
 }
 
-// writeFrame draws a frame into a file, which appears whole or not at all.
+// writeFrame draws a frame into a file, strip by strip.
 func writeFrame(renderer *render.Renderer, frame render.Frame, path string, format imageio.Format, options imageio.Options) error {
-	ctx, stop := interruptible()
-	defer stop()
-	return imageio.WriteFile(path, func(w io.Writer) error {
+	return writeOutput(path, func(ctx context.Context, w io.Writer) error {
 		encoder, err := imageio.NewWriter(w, format, frame.Width, frame.Height, options)
 		if err != nil {
 			return err
 		}
-		progress := newProgress(frame.Height, "rows")
+		progress, behind := newProgress(frame.Height, "rows"), encoder.Behind()
 		defer progress.close()
-		if err := renderer.Stream(ctx, frame, func(strip imageio.Picture) error {
+		err = renderer.Stream(ctx, frame, func(strip imageio.Picture) error {
 			progress.add(strip.Height)
-			return encoder.WriteRows(strip)
-		}); err != nil {
+			return behind.WriteRows(strip)
+		})
+		if err := cmp.Or(err, behind.Wait()); err != nil {
 			return err
 		}
 		return encoder.Close()

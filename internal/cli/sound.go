@@ -1,10 +1,9 @@
 package cli
 
 import (
+	"context"
 	"io"
 	"math"
-
-	"github.com/spf13/cobra"
 
 	"github.com/welkin-gfx/welkin/internal/host"
 	"github.com/welkin-gfx/welkin/internal/imageio"
@@ -12,20 +11,23 @@ import (
 	"github.com/welkin-gfx/welkin/internal/render"
 )
 
-func renderSound(cmd *cobra.Command, flags *drawingFlags, input, output string, duration float64) error {
-	frame, options, err := flags.resolve(cmd)
-	if err != nil {
-		return err
+func checkSoundSpan(start, seconds float64) error {
+	if !(start >= 0 && start+seconds <= render.MaxSoundSeconds) {
+		return usagef("the sound must lie between 0 and %d seconds", render.MaxSoundSeconds)
 	}
-	if !(frame.Time >= 0 && duration > 0 && frame.Time+duration <= render.MaxSoundSeconds) {
-		return usagef("--duration must be above 0, and the sound must lie between 0 and %d seconds", render.MaxSoundSeconds)
+	return nil
+}
+
+func renderSound(flags *inputFlags, input string, options render.Options, output string, start, seconds float64) error {
+	if err := checkSoundSpan(start, seconds); err != nil {
+		return err
 	}
 	shader, err := readInput(input)
 	if err != nil {
 		return err
 	}
 	var sound *render.Sound
-	err = flags.input.build(shader, options, func(shader *host.Shader, options render.Options) (diag.List, error) {
+	err = flags.build(shader, options, func(shader *host.Shader, options render.Options) (diag.List, error) {
 		if sound, err = render.NewSound(shader, options); err != nil {
 			return nil, err
 		}
@@ -34,13 +36,13 @@ func renderSound(cmd *cobra.Command, flags *drawingFlags, input, output string, 
 	if err != nil {
 		return err
 	}
-	first, count := int(math.Round(frame.Time*render.SampleRate)), int(math.Round(duration*render.SampleRate))
-	ctx, stop := interruptible()
-	defer stop()
-	return imageio.WriteFile(output, func(w io.Writer) error {
-		if err := imageio.WriteWAVHeader(w, render.SampleRate, count); err != nil {
-			return err
-		}
-		return sound.Stream(ctx, first, count, func(samples [][2]float32) error { return imageio.WriteWAVSamples(w, samples) })
-	})
+	return writeOutput(output, func(ctx context.Context, w io.Writer) error { return writeWAV(ctx, w, sound, start, seconds) })
+}
+
+func writeWAV(ctx context.Context, w io.Writer, sound *render.Sound, start, seconds float64) error {
+	first, count := int(math.Round(start*render.SampleRate)), int(math.Round(seconds*render.SampleRate))
+	if err := imageio.WriteWAVHeader(w, render.SampleRate, count); err != nil {
+		return err
+	}
+	return sound.Stream(ctx, first, count, func(samples [][2]float32) error { return imageio.WriteWAVSamples(w, samples) })
 }

@@ -1,0 +1,245 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"runtime"
+	"slices"
+
+	"github.com/kballard/go-shellquote"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/welkin-gfx/welkin/internal/film"
+	"github.com/welkin-gfx/welkin/internal/host"
+	"github.com/welkin-gfx/welkin/internal/lang/diag"
+	"github.com/welkin-gfx/welkin/internal/render"
+)
+
+// filmFlags turn a picture into a run of them.
+type filmFlags struct {
+	duration, fade float64
+	frames         int32
+	loop, resume   bool
+	shard          string
+	ffmpeg         []string
+}
+
+func (f *filmFlags) addTo(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.Float64Var(&f.duration, "duration", 0, "make a film or a sound this many `SECONDS` long")
+	flags.Int32Var(&f.frames, "frames", 0, "make a film `K` frames long")
+	flags.BoolVar(&f.loop, "loop", false, "cross-fade the film's end into its start")
+	flags.Float64Var(&f.fade, "fade", 0, "for --loop: the cross-fade's `SECONDS` (default 1, or half of a shorter film)")
+	flags.BoolVar(&f.resume, "resume", false, "keep the numbered files that the same job has already finished")
+	flags.StringVar(&f.shard, "shard", "0/1", "draw part `I/N` of the numbered files, with I from 0")
+	flags.StringArrayVar(&f.ffmpeg, "ffmpeg-args", nil, "more `ARGUMENTS` for ffmpeg, quoted as for a shell")
+	cmd.MarkFlagsMutuallyExclusive("duration", "frames")
+}
+
+func hasLength(cmd *cobra.Command) bool {
+	return cmd.Flags().Changed("duration") || cmd.Flags().Changed("frames")
+}
+
+// check refuses the flags that would have no effect on the output.
+func (f *filmFlags) check(cmd *cobra.Command, out output) error {
+	given := cmd.Flags().Changed
+	switch {
+	case (given("resume") || given("shard")) && out.pattern == nil:
+		return usagef("--resume and --shard are for numbered files, as in -o out/%%05d.png")
+	case given("ffmpeg-args") && out.container == nil:
+		return usagef("--ffmpeg-args is for %s", formatNames(func(f fileFormat) bool { return f.container != nil }))
+	case given("fade") && !f.loop:
+		return usagef("--fade is for --loop")
+	case f.loop && out.name == "wav":
+		return usagef("--loop is for pictures, not sound")
+	case !hasLength(cmd) && (f.loop || out.container != nil && out.container.HasSound()):
+		return usagef("say how long the film is, with --duration SECONDS or --frames K")
+	}
+	return nil
+}
+
+// length returns the film's frames, and how many of them are cross-faded.
+func (f *filmFlags) length(cmd *cobra.Command, first render.Frame) (frames, fade int, err error) {
+	count := 1.0
+	switch {
+	case cmd.Flags().Changed("frames"):
+		if count = float64(f.frames); count < 1 {
+			return 0, 0, usagef("--frames must be at least 1")
+		}
+	case cmd.Flags().Changed("duration"):
+		if count = max(math.Round(f.duration*first.Rate), 1); !(f.duration > 0) {
+			return 0, 0, usagef("--duration must be above 0")
+		}
+	}
+	faded := 0.0
+	switch {
+	case cmd.Flags().Changed("fade"):
+		if faded = max(math.Round(f.fade*first.Rate), 1); !(f.fade > 0 && faded <= count) {
+			return 0, 0, usagef("--fade must be above 0, and no longer than the film")
+		}
+	case f.loop:
+		faded = math.Ceil(min(first.Rate, count/2))
+	}
+	if max(float64(first.Index), 0)+count+faded-1 > math.MaxInt32 {
+		return 0, 0, usagef("the film is too long: iFrame would pass %d", math.MaxInt32)
+	}
+	return int(count), int(faded), nil
+}
+
+// A filmJob is a film on its way from the flags to the output.
+type filmJob struct {
+	*renderFlags
+	cmd     *cobra.Command
+	out     output
+	first   render.Frame
+	clip    film.Clip
+	fade    int
+	ramped  bool
+	player  *film.Player
+	sound   *render.Sound // if the shader has it and the output takes it
+	recipe  *film.Recipe
+	watcher *progress
+}
+
+func (j *filmJob) run(input string, options render.Options) error {
+	j.clip = film.Clip{
+		Width: j.first.Width, Height: j.first.Height, Rate: j.first.Rate, Floats: options.Floats,
+		Encoding: j.out.encoding, Threads: cmp.Or(options.Threads, runtime.GOMAXPROCS(0)), Watch: j.watch,
+	}
+	var err error
+	if j.clip.Frames, j.fade, err = j.film.length(j.cmd, j.first); err != nil {
+		return err
+	}
+	source, err := readInput(input)
+	if err != nil {
+		return err
+	}
+	if err := j.drawing.input.build(source, options, j.compile); err != nil {
+		return err
+	}
+	switch {
+	case j.out.pattern != nil:
+		err = j.writeSequence()
+	case j.out.container != nil:
+		err = j.writeVideo()
+	default:
+		err = j.writeStream()
+	}
+	if j.watcher != nil {
+		j.watcher.close()
+		if err == nil && j.watcher.done > 0 {
+			warn(j.player.Renderer.FrameWarnings())
+		}
+	}
+	return err
+}
+
+func (j *filmJob) watch(frames int) func() {
+	j.watcher = newProgress(frames, "frames")
+	return func() { j.watcher.add(1) }
+}
+
+func (j *filmJob) compile(shader *host.Shader, options render.Options) (warnings diag.List, err error) {
+	j.recipe, j.ramped = film.NewRecipe(shader), options.Settings.Moves()
+	if j.ramped && !hasLength(j.cmd) {
+		return nil, errRampInStill
+	}
+	if j.player, err = film.NewPlayer(shader, options, j.first, j.clip.Frames); err != nil {
+		return nil, err
+	}
+	j.clip.Draw, warnings = j.player.Draw, j.player.Renderer.Warnings
+	if j.film.loop {
+		beyond, err := film.NewPlayer(shader, options, j.first, j.clip.Frames)
+		if err != nil {
+			return nil, err
+		}
+		j.clip = j.clip.Looped(j.fade, beyond.Draw)
+	}
+	if shader.Sound != nil && j.out.container != nil && j.out.container.HasSound() {
+		if err := checkSoundSpan(j.first.Time, float64(j.clip.Frames)/j.clip.Rate); err != nil {
+			return nil, err
+		}
+		if j.sound, err = render.NewSound(shader, options); err != nil {
+			return nil, err
+		}
+	}
+	return warnings, nil
+}
+
+var errRampInStill = usagef("--set name=a..b moves over a film: give --duration SECONDS or --frames K")
+
+func note(format string, args ...any) { fmt.Fprintf(os.Stderr, "welkin: "+format+"\n", args...) }
+
+func (j *filmJob) writeStream() error {
+	if j.out.name == "gif" && j.clip.Rate > film.MaxGIFRate && j.clip.Frames > 1 {
+		note("a GIF shows at most %d frames a second, so some are left out; its length is kept", film.MaxGIFRate)
+	}
+	return writeOutput(j.out.path, func(ctx context.Context, w io.Writer) error { return j.out.stream(j.clip, ctx, w) })
+}
+
+func (j *filmJob) writeVideo() error {
+	video := film.Video{Path: j.out.path, Container: *j.out.container}
+	for _, text := range j.film.ffmpeg {
+		words, err := shellquote.Split(text)
+		if err != nil {
+			return usagef("--ffmpeg-args %q: %v", text, err)
+		}
+		video.Arguments = append(video.Arguments, words...)
+	}
+	if j.sound != nil {
+		video.Sound = func(ctx context.Context, w io.Writer, seconds float64) error {
+			return writeWAV(ctx, w, j.sound, j.first.Time, seconds)
+		}
+	}
+	if width, height := j.clip.Width, j.clip.Height; video.Container.EvenSides && (width|height)&1 != 0 {
+		note("%s needs even sides, so the edge is repeated to make %dx%d", j.out.name, width+width&1, height+height&1)
+	}
+	ctx, stop := interruptible()
+	defer stop()
+	return j.clip.WriteVideo(ctx, video)
+}
+
+func (j *filmJob) writeSequence() error {
+	shard, err := film.ParseShard(j.film.shard)
+	if err != nil {
+		return usagef("--shard %v", err)
+	}
+	if j.first.Index < 0 {
+		return usagef("files are numbered by iFrame, so they cannot start before --time 0")
+	}
+	recipe, err := j.recipe.Sum(j.settings())
+	if err != nil {
+		return err
+	}
+	sequence := film.Sequence{Pattern: *j.out.pattern, Format: j.out.picture, First: j.first.Index, Shard: shard, Recipe: recipe}
+	ctx, stop := interruptible()
+	defer stop()
+	if j.film.resume {
+		if err := sequence.Resume(ctx, j.clip.Frames); err != nil {
+			return err
+		}
+		note("%d of %d frames are already done with these sources and settings", sequence.Kept(), shard.Frames(j.clip.Frames))
+	}
+	return j.clip.WriteSequence(ctx, sequence)
+}
+
+// settings lists what the command line has to say about a frame's bytes. A flag counts unless it is known
+// not to, so that a new one cannot be forgotten.
+func (j *filmJob) settings() []string {
+	list := []string{j.out.name}
+	if j.film.loop || j.ramped { // otherwise a film may be made longer, and keep its frames
+		list = append(list, fmt.Sprint(j.clip.Frames, " frames"))
+	}
+	idle := []string{"output", "format", "duration", "frames", "resume", "shard", "threads", "include", "media"}
+	j.cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if !slices.Contains(idle, flag.Name) {
+			list = append(list, flag.Name+"="+flag.Value.String())
+		}
+	})
+	return list
+}

@@ -1,0 +1,84 @@
+package film
+
+import (
+	"context"
+
+	"github.com/welkin-gfx/welkin/internal/host"
+	"github.com/welkin-gfx/welkin/internal/imageio"
+	"github.com/welkin-gfx/welkin/internal/lang/param"
+	"github.com/welkin-gfx/welkin/internal/render"
+)
+
+// A Player draws a clip's frames with a Renderer. A frame is the same whichever were drawn before it,
+// which is what shards and resuming rest on.
+type Player struct {
+	Renderer *render.Renderer
+	settings *param.Set
+	first    render.Frame
+	frames   int
+	// stepwise is set if the Renderer, left to catch up its buffers alone, would give the frames in between
+	// other times or other settings than they have in the clip.
+	stepwise bool
+	next     int     // the frame after the last that was drawn
+	share    float64 // of their way that the settings have gone
+}
+
+// NewPlayer compiles a shader for so many frames from first. Settings of the form a..b have a in the first
+// frame and any before it, and b in the last and any after it.
+func NewPlayer(shader *host.Shader, options render.Options, first render.Frame, frames int) (*Player, error) {
+	renderer, err := render.New(shader, options)
+	if err != nil {
+		return nil, err
+	}
+	p := &Player{Renderer: renderer, settings: options.Settings, first: first, frames: frames}
+	p.stepwise = len(shader.Buffers) > 0 && (p.settings.Moves() || !p.onGrid())
+	// A last value that does not compile is better found now.
+	if err := p.tune(frames - 1); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// onGrid tells whether the clip starts at a whole number of frames.
+func (p *Player) onGrid() bool { return p.first.AtIndex(p.first.Index).Time == p.first.Time }
+
+func (p *Player) moment(frame int) render.Frame {
+	moment := p.first.AtIndex(p.first.Index + frame)
+	if !p.onGrid() {
+		moment.Time = p.first.Time + float64(frame)/p.first.Rate
+	}
+	return moment
+}
+
+func (p *Player) tune(frame int) error {
+	share := float64(min(frame, p.frames-1)) / float64(max(p.frames-1, 1))
+	if !p.settings.Moves() || share == p.share {
+		return nil
+	}
+	settings := p.settings.At(share)
+	if err := p.Renderer.Retune(settings); err != nil {
+		return err
+	}
+	p.share = share
+	return settings.Err()
+}
+
+// Draw is a [DrawFunc].
+func (p *Player) Draw(ctx context.Context, frame int, into imageio.Picture) error {
+	if frame < p.next {
+		p.next = 0
+	}
+	for ; p.stepwise && p.next < frame; p.next++ {
+		if err := p.tune(p.next); err != nil {
+			return err
+		}
+		if err := p.Renderer.Advance(ctx, p.moment(p.next)); err != nil {
+			return err
+		}
+	}
+	if err := p.tune(frame); err != nil {
+		return err
+	}
+	p.next = frame + 1
+	return p.Renderer.Draw(ctx, p.moment(frame), into)
+}

@@ -1,0 +1,87 @@
+package film
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"hash"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/welkin-gfx/welkin/internal/host"
+	"github.com/welkin-gfx/welkin/internal/lang"
+)
+
+// A Recipe gathers all that decides a frame's bytes: the sources, the files that they include, the
+// media, the settings, and the program itself, which stands for its numerics, its library and its encoders.
+type Recipe struct {
+	shader   *host.Shader
+	included map[[sha256.Size]byte]bool
+	order    []byte // the digests of the included files, as they were first read
+}
+
+// NewRecipe must see a shader before it is compiled, since only then are its includes found.
+func NewRecipe(shader *host.Shader) *Recipe {
+	r := &Recipe{shader: shader, included: map[[sha256.Size]byte]bool{}}
+	for _, pass := range shader.Passes() {
+		include := pass.Unit.Include
+		if include == nil {
+			continue
+		}
+		pass.Unit.Include = func(name string, angled bool, from string) (lang.File, error) {
+			file, err := include(name, angled, from)
+			if sum := sha256.Sum256(append([]byte(name+"\x00"), file.Text...)); !r.included[sum] {
+				r.included[sum], r.order = true, append(r.order, sum[:]...)
+			}
+			return file, err
+		}
+	}
+	return r
+}
+
+// Sum returns the digest, once the shader has been compiled. It does not depend on where the sources lie.
+func (r *Recipe) Sum(settings []string) ([]byte, error) {
+	path, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	program, err := sumFile(path)
+	if err != nil {
+		return nil, err
+	}
+	digest := sha256.New()
+	fmt.Fprintf(digest, "program %x\nsettings %q\nincludes %x\n", program, settings, r.order)
+	seen := map[*host.Media]int{}
+	for _, pass := range r.shader.Passes() {
+		unit := pass.Unit
+		fmt.Fprintf(digest, "pass %q %v %q %q %q %q\n", pass.Name, pass.Cube, pass.FirstUnit, unit.Host, unit.Defines, unit.Entries)
+		for _, file := range unit.Files {
+			fmt.Fprintf(digest, "source %x\n", sha256.Sum256(file.Text))
+		}
+		for _, name := range slices.Sorted(maps.Keys(pass.Inputs)) {
+			input := pass.Inputs[name]
+			if input.Media != nil && seen[input.Media] == 0 {
+				seen[input.Media] = len(seen) + 1
+				sumMedia(digest, input.Media)
+			}
+			fmt.Fprintf(digest, "input %q %d %d %d %d\n", name, input.Filter, input.Wrap, slices.Index(r.shader.Buffers, input.Buffer), seen[input.Media])
+		}
+	}
+	return digest.Sum(nil), nil
+}
+
+// sumMedia takes the texels, so that it need not know whether they came from a file, or from which.
+func sumMedia(digest hash.Hash, media *host.Media) {
+	layers, _, err := media.Load() // media that nothing samples may well be missing
+	fmt.Fprintf(digest, "media %d %v %v %v\n", media.Shape, media.Flip, media.Plays, err == nil)
+	var row []byte
+	for _, layer := range layers {
+		fmt.Fprintf(digest, "layer %d %d %d\n", layer.Width, layer.Height, len(layer.Floats))
+		digest.Write(layer.Bytes)
+		for floats := range slices.Chunk(layer.Floats, 4*layer.Width) {
+			row, _ = binary.Append(row[:0], binary.LittleEndian, floats) // floats have a fixed size
+			digest.Write(row)
+		}
+	}
+}

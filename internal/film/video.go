@@ -1,0 +1,133 @@
+package film
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/welkin-gfx/welkin/internal/film/ffmpeg"
+	"github.com/welkin-gfx/welkin/internal/imageio"
+)
+
+// A Container is a kind of file that ffmpeg writes for us, with the codecs that suit its usual purpose.
+type Container struct {
+	muxer        string
+	video, audio string // ffmpeg's arguments; a container without sound has no audio
+	// The pixel formats to convert to, without alpha and with it.
+	opaque, clear string
+	// EvenSides tells that an odd width or height grows by a copy of the last column or row.
+	EvenSides bool
+}
+
+var (
+	MP4  = Container{"mp4", "-c:v libx264 -crf 18 -movflags +faststart+write_colr", "-c:a aac -b:a 192k", "yuv420p", "", true}
+	WebM = Container{"webm", "-c:v libvpx-vp9 -crf 24 -b:v 0 -row-mt 1 -cpu-used 3", "-c:a libopus -b:a 160k", "yuv420p", "yuva420p", false}
+	MOV  = Container{"mov", "-c:v prores_ks -movflags +write_colr", "-c:a pcm_s16le", "yuv422p10le", "yuva444p10le", false}
+	// WebP is handed RGB, since its own library knows best which YUV it means.
+	WebP = Container{"webp", "-c:v libwebp_anim -quality 90 -loop 0", "", "bgra", "bgra", false}
+)
+
+// HasSound tells whether the container has an audio track.
+func (k Container) HasSound() bool { return k.audio != "" }
+
+// A Video is a clip's place as a file from ffmpeg.
+type Video struct {
+	Path      string
+	Container Container
+	// Sound, if set, writes the first so many seconds of the clip's audio as a WAV file.
+	Sound func(ctx context.Context, w io.Writer, seconds float64) error
+	// Arguments follow our own, and so override them.
+	Arguments []string
+}
+
+// WriteVideo writes a video, whole or not at all. First it rehearses with one black frame, so that a
+// missing codec or a wrong argument is found before any drawing.
+func (c Clip) WriteVideo(ctx context.Context, v Video) error {
+	if err := imageio.CheckWritable(v.Path); err != nil {
+		return err
+	}
+	if err := c.rehearse(ctx, v); err != nil {
+		return err
+	}
+	return imageio.WriteFileByName(v.Path, func(name string) error { return c.encodeVideo(ctx, v, name) })
+}
+
+func (c Clip) rehearse(ctx context.Context, v Video) error {
+	folder, err := os.MkdirTemp("", "welkin-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	c.Frames, c.Watch = 1, nil
+	c.Draw = func(context.Context, int, imageio.Picture) error { return nil }
+	return c.encodeVideo(ctx, v, filepath.Join(folder, "rehearsal"))
+}
+
+func (c Clip) encodeVideo(ctx context.Context, v Video, name string) error {
+	layout := "rgba"
+	if c.Floats {
+		layout = "rgba64le"
+	}
+	frames, seconds := c.exactRate()
+	inputs := strings.Fields(fmt.Sprintf("-f rawvideo -pixel_format %s -video_size %dx%d -framerate %d/%d -i pipe:0",
+		layout, c.Width, c.Height, frames, seconds))
+	if v.Sound != nil {
+		track, err := os.CreateTemp("", "welkin-*.wav")
+		if err != nil {
+			return err
+		}
+		defer os.Remove(track.Name())
+		defer track.Close()
+		if err := v.Sound(ctx, track, float64(c.Frames)/c.Rate); err != nil {
+			return err
+		}
+		inputs = append(inputs, "-i", "file:"+track.Name())
+	}
+	userInputs, userFilters, userRest := sortArguments(v.Arguments)
+	filters, tags := v.Container.conversion(c)
+	arguments := slices.Concat(inputs, userInputs,
+		strings.Fields(v.Container.video+" "+v.Container.audio+" "+tags),
+		[]string{"-vf", strings.Join(append(userFilters, filters), ","), "-f", v.Container.muxer},
+		userRest, []string{"-y", "file:" + name})
+	return ffmpeg.Feed(ctx, arguments, func(w io.Writer) error { return c.WriteRaw(ctx, w) })
+}
+
+// sortArguments picks out those of the user's arguments that cannot just follow ours. Inputs must come
+// before all that is meant for the output, and of several chains of filters ffmpeg heeds only the last.
+func sortArguments(arguments []string) (inputs, filters, rest []string) {
+	for i := 0; i < len(arguments); i++ {
+		switch name, hasValue := arguments[i], i+1 < len(arguments); {
+		case name == "-i" && hasValue:
+			i++
+			inputs, rest = slices.Concat(inputs, rest, []string{name, arguments[i]}), nil
+		case (name == "-vf" || name == "-filter:v") && hasValue:
+			i++
+			filters = append(filters, arguments[i])
+		default:
+			rest = append(rest, name)
+		}
+	}
+	return inputs, filters, rest
+}
+
+// conversion takes a shader's colours, which are sRGB, to YUV by Rec. 709's matrix, and says so in the
+// file. Left alone, ffmpeg would use Rec. 601's and say nothing, and players would shift the hues.
+func (k Container) conversion(c Clip) (filters, tags string) {
+	format := k.opaque
+	if c.alpha() {
+		format = k.clear
+	}
+	if k == WebP {
+		return "format=" + format, ""
+	}
+	filters = "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp,format=" + format +
+		",setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"
+	if k.EvenSides && (c.Width|c.Height)&1 != 0 {
+		filters = fmt.Sprintf("pad=ceil(iw/2)*2:ceil(ih/2)*2,fillborders=right=%d:bottom=%d:mode=smear,%s", c.Width&1, c.Height&1, filters)
+	}
+	return filters, "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv"
+}
