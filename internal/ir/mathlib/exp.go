@@ -93,12 +93,20 @@ func (b Builder) Tanh(x value) value {
 	return b.nearZero(x, formula, -1.0/3, 2.0/15, -17.0/315, 62.0/2835)
 }
 
+// logOfSum is log(x + sqrt(square)), for a square of about x*x, which may have overflowed.
+func (b Builder) logOfSum(x, square value) value {
+	large := b.FLt(b.Float(0x1p32), x)
+	log2 := b.Log2(b.Select(large, x, b.FAdd(x, b.Sqrt(square))))
+	return b.FMA(log2, b.Float(math.Ln2), b.Select(large, b.Float(math.Ln2), b.Float(0)))
+}
+
 func (b Builder) Asinh(x value) value {
-	formula := b.Log(b.FAdd(b.Abs(x), b.Sqrt(b.FMA(x, x, b.Float(1)))))
+	formula := b.logOfSum(b.Abs(x), b.FMA(x, x, b.Float(1)))
 	return b.nearZero(x, formula, -1.0/6, 3.0/40, -15.0/336, 105.0/3456)
 }
 
-func (b Builder) Acosh(x value) value { return b.Log(b.FAdd(x, b.Sqrt(b.FMS(x, x, b.Float(1))))) }
+// Acosh is NaN below 1.
+func (b Builder) Acosh(x value) value { return b.logOfSum(x, b.FMS(x, b.Abs(x), b.Float(1))) }
 
 func (b Builder) Atanh(x value) value {
 	one, size := b.Float(1), b.Abs(x)

@@ -24,9 +24,9 @@ func (b Builder) reduce(x value) (r, square, sign value) {
 	return r, b.FMul(r, raw), b.Shl(biased, 31)
 }
 
-// sinOverX is sin(r)/r, from the square of r.
+// sinOverX is sin(r)/r, from the square of r. The coefficients are nudged so that no sine rounds to above 1.
 func (b Builder) sinOverX(square value) value {
-	return b.polynomial(square, 1, -1.6666658e-01, 8.333025e-03, -1.9806193e-04, 2.5976e-06)
+	return b.polynomial(square, 1, -1.6666657e-01, 8.333017e-03, -1.9806052e-04, 2.5969293e-06)
 }
 
 func (b Builder) Sin(x value) value {
