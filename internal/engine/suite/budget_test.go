@@ -1,0 +1,148 @@
+package suite
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/welkin-gfx/welkin/internal/engine"
+	"github.com/welkin-gfx/welkin/internal/ir"
+	"github.com/welkin-gfx/welkin/internal/shadertest"
+)
+
+// A pass through a loop is priced by its size. So BALLAST, which never runs, spends the budget in few passes.
+var ballast = "#define BALLAST if (iMouse.z > 0.) { " + strings.Repeat("o = sin(o + p.x); ", 300) + "}\n"
+
+func skipWhenEmulated(t *testing.T) {
+	if testing.Short() {
+		t.Skip("spends the whole budget many times")
+	}
+}
+
+func TestEndlessLoopIsBlamed(t *testing.T) {
+	cases := map[string]string{
+		"in one pixel": `
+			for (int i = 0; i < 9; i++) o.x += p.x;
+			while (p.x == 10.5) { BALLAST } // blamed`,
+		"around a bounded loop": `
+			do { // blamed
+				for (int i = 0; i < 200; i++) { BALLAST }
+			} while (p.x > 0.);`,
+		"inside a bounded loop": `
+			for (int i = 0; i < 200; i++)
+				for (float t = 0.; t < 1.; t *= 2.) { BALLAST } // blamed`,
+		"of the first quad, though a packet meets another first": `
+			while (p.x > 2.) { BALLAST }
+			while (p.x < 2.) { BALLAST } // blamed`,
+	}
+	for name, body := range cases {
+		t.Run(name, func(t *testing.T) {
+			if name != "in one pixel" {
+				skipWhenEmulated(t)
+			}
+			t.Parallel()
+			source := ballast + mainImage(body)
+			line := 1 + strings.Count(source[:strings.Index(source, "// blamed")], "\n")
+			for _, s := range budgetSetups() {
+				_, err := s.draw(t, source, shadertest.Size(35, 2))
+				if err == nil || !strings.HasPrefix(err.Error(), fmt.Sprintf("test.glsl:%d:", line)) || !strings.Contains(err.Error(), "16777216 steps") {
+					t.Errorf("%v: want an error at line %d, got %v", s, line, err)
+				}
+			}
+		})
+	}
+}
+
+// budgetSetups are all optimised, since it is the optimiser that finds which loops have bounds. The widest
+// interpreter would take too long.
+func budgetSetups() (chosen []setup) {
+	for _, s := range setups(0) {
+		if !s.unoptimised && (s.Name() != "interp" || !testing.Short() && s.label != "interp lanes=128") {
+			chosen = append(chosen, s)
+		}
+	}
+	return chosen
+}
+
+// Two quads of one packet each take a loop of their own. Together they pass the budget long before either does.
+func TestBudgetIsForEachQuad(t *testing.T) {
+	skipWhenEmulated(t)
+	t.Parallel()
+	source := ballast + mainImage(`
+		if (p.x < 2.) for (int i = 0; i < iFrame; i++) { o.x++; BALLAST }
+		else for (int i = 0; i < iFrame; i++) { o.x--; BALLAST }`)
+	for _, s := range budgetSetups() {
+		price := 0
+		s.inspect = func(p *ir.Program) {
+			p.Walk(func(v *ir.Value) {
+				if v.Op == ir.OpRepeat {
+					price = max(price, int(v.Aux))
+				}
+			})
+		}
+		if _, err := shadertest.Compile(source, s.options()); err != nil {
+			t.Fatal(err)
+		}
+		most := engine.Budget / price
+		pixels, err := s.draw(t, source, shadertest.Size(4, 1).AtIndex(most))
+		if err != nil || float(pixels[0][0]) != float32(most) || float(pixels[3][0]) != -float32(most) {
+			t.Errorf("%v: %d passes of %d steps gave %v, %v", s, most, price, pixels, err)
+		}
+		if _, err := s.draw(t, source, shadertest.Size(4, 1).AtIndex(most+1)); err == nil {
+			t.Errorf("%v: %d passes of %d steps were allowed", s, most+1, price)
+		}
+	}
+}
+
+// The JIT leaves its code now and then to look at the context, and must come back with every register.
+func TestMillionsOfSteps(t *testing.T) {
+	t.Parallel()
+	passes := effort(50_000, 2_000_000)
+	source := mainImage("uint h = uint(p.x); for (int i = int(p.x); i < iFrame; i++) h = h * 5u + 1u; o.x = uintBitsToFloat(h);")
+	want := make([]pixel, 3)
+	for x := range want {
+		want[x][0] = uint32(x)
+		for range passes - x {
+			want[x][0] = want[x][0]*5 + 1
+		}
+	}
+	for _, s := range budgetSetups() {
+		if err := s.check(t, source, shadertest.Size(3, 1).AtIndex(passes), want); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+// An impatient context ends once it has been asked a few times.
+type impatient struct {
+	context.Context
+	asked atomic.Int32
+}
+
+func (c *impatient) Err() error {
+	if c.asked.Add(1) > 8 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestCancellation(t *testing.T) {
+	t.Parallel()
+	source := mainImage("while (iFrame == 0 && p.x > 0.) o.y++; o.x = p.x;")
+	for _, s := range setups(0) {
+		r, err := shadertest.Compile(source, s.options())
+		if err != nil {
+			t.Fatal(err)
+		}
+		frame, picture := shadertest.Size(35, 1), r.NewPicture(35, 1)
+		if err := r.Draw(&impatient{Context: t.Context()}, frame, picture); !errors.Is(err, context.Canceled) {
+			t.Errorf("%v: got %v", s, err)
+		}
+		if err := r.Draw(t.Context(), frame.AtIndex(1), picture); err != nil || [2]float32(picture.Floats[4*34:]) != [2]float32{34.5, 0} {
+			t.Errorf("%v: the next frame is %v, %v", s, picture.Floats, err)
+		}
+	}
+}

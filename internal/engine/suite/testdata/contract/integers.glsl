@@ -1,0 +1,51 @@
+// Conversions saturate, shifts use five bits of the count, and division by zero sets every bit.
+// ---
+int(H(2.9)) => 2
+int(H(-2.9)) => -2
+int(H(2147483520.)) => 2147483520
+int(H(2147483648.)) => 2147483647
+int(H(1e30)) => 2147483647
+int(INF) => 2147483647
+int(H(-1e30)) => -2147483648
+int(NAN) => 0
+uint(H(-1.5)) => 0
+uint(H(3e9)) => 3000000000
+uint(H(4294967040.)) => 4294967040
+uint(H(4294967296.)) => 4294967295
+uint(INF) => 4294967295
+uint(NAN) => 0
+uint(H(-1)) => 4294967295
+float(H(16777217)) => 16777216.0
+float(H(16777219)) => 16777220.0
+float(H(0x80000081u)) => 2147483904.0
+float(H(0xffffffffu)) => 4294967296.0
+float(H(0xffffffffu) >> 1) => 2147483648.0
+float(H(0xffffffffu) >> 32) => 4294967296.0
+float(H(0xffffffffu) & 0x80000000u) => 2147483648.0
+
+H(1) << H(31) => -2147483648
+H(1) << H(32) => 1
+H(1) << 33 => 2
+H(1) << H(-1) => -2147483648
+H(-8) >> H(1) => -4
+H(-8) >> H(34u) => -2
+H(0x80000000u) >> H(63) => 1
+
+H(7) / H(0) => -1
+H(-7) / 0 => -1
+H(7) % H(0) => -1
+H(7u) / H(0u) => 0xffffffff
+H(7u) % H(0u) => 0xffffffff
+H(0u) / H(0u) => 0xffffffff
+H(0x80000000) / H(-1) => -2147483648
+H(0x80000000) % H(-1) => 0
+H(-7) / H(2) => -3
+H(-7) / 2 => -3
+H(-7) % 4 => -3
+H(7) % H(-4) => 3
+H(0xffffffffu) / H(0x80000001u) => 1
+H(0xfffffffeu) / H(0xffffffffu) => 0
+H(0xffffffffu) % 10u => 5
+H(0x7fffffff) + 1 => -2147483648
+H(65536) * H(65537) => 65536
+abs(H(0x80000000)) => -2147483648
