@@ -1,6 +1,7 @@
 package film
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -87,40 +88,49 @@ func (c Clip) encodeVideo(ctx context.Context, v Video, name string) error {
 		}
 		inputs = append(inputs, "-i", "file:"+track.Name())
 	}
-	userInputs, userFilters, userRest := sortArguments(v.Arguments)
-	filters, tags := v.Container.conversion(c)
-	arguments := slices.Concat(inputs, userInputs,
+	user := sortArguments(v.Arguments)
+	filters, tags := v.Container.conversion(c, user.pixelFormat)
+	arguments := slices.Concat(inputs, user.inputs,
 		strings.Fields(v.Container.video+" "+v.Container.audio+" "+tags),
-		[]string{"-vf", strings.Join(append(userFilters, filters), ","), "-f", v.Container.muxer},
-		userRest, []string{"-y", "file:" + name})
+		[]string{"-vf", user.filters + filters, "-f", v.Container.muxer},
+		user.rest, []string{"-y", "file:" + name})
 	return ffmpeg.Feed(ctx, arguments, func(w io.Writer) error { return c.WriteRaw(ctx, w) })
 }
 
-// sortArguments picks out those of the user's arguments that cannot just follow ours. Inputs must come
-// before all that is meant for the output, and of several chains of filters ffmpeg heeds only the last.
-func sortArguments(arguments []string) (inputs, filters, rest []string) {
-	for i := 0; i < len(arguments); i++ {
-		switch name, hasValue := arguments[i], i+1 < len(arguments); {
-		case name == "-i" && hasValue:
-			i++
-			inputs, rest = slices.Concat(inputs, rest, []string{name, arguments[i]}), nil
-		case (name == "-vf" || name == "-filter:v") && hasValue:
-			i++
-			filters = append(filters, arguments[i])
+// userArguments are sorted, since some cannot just follow ours. Inputs must come before all that is meant
+// for the output; of several chains of filters ffmpeg heeds only the last; and a pixel format has to be
+// reached in one conversion, with our matrix.
+type userArguments struct {
+	inputs, rest         []string
+	filters, pixelFormat string
+}
+
+func sortArguments(words []string) (user userArguments) {
+	for ; len(words) > 1; words = words[1:] {
+		switch words[0] {
+		case "-i":
+			user.inputs, user.rest = slices.Concat(user.inputs, user.rest, words[:2]), nil
+		case "-vf", "-filter:v":
+			user.filters += words[1] + ","
+		case "-pix_fmt":
+			user.pixelFormat = words[1]
 		default:
-			rest = append(rest, name)
+			user.rest = append(user.rest, words[0])
+			continue
 		}
+		words = words[1:]
 	}
-	return inputs, filters, rest
+	user.rest = append(user.rest, words...)
+	return user
 }
 
 // conversion takes a shader's colours, which are sRGB, to YUV by Rec. 709's matrix, and says so in the
 // file. Left alone, ffmpeg would use Rec. 601's and say nothing, and players would shift the hues.
-func (k Container) conversion(c Clip) (filters, tags string) {
-	format := k.opaque
+func (k Container) conversion(c Clip, format string) (filters, tags string) {
 	if c.alpha() {
-		format = k.clear
+		format = cmp.Or(format, k.clear)
 	}
+	format = cmp.Or(format, k.opaque)
 	if k == WebP {
 		return "format=" + format, ""
 	}

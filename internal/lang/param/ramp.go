@@ -56,7 +56,9 @@ func (s *Set) Moves() bool {
 func (s *Set) At(share float64) *Set {
 	moved := new(Set)
 	for _, setting := range s.settings {
-		moved.settings = append(moved.settings, setting.at(share))
+		setting = setting.at(share)
+		setting.taken = true // whether the shader has it is for s to say, which has seen every pass
+		moved.settings = append(moved.settings, setting)
 	}
 	return moved
 }
