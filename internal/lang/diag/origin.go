@@ -1,0 +1,24 @@
+package diag
+
+// A Use is one use of a macro, as seen from a token that came out of its body.
+type Use struct {
+	Expansion Expansion
+	Macro     *Macro
+	Call      Span // the macro's name and arguments, which may lie in the body of another
+	Token     Span // in the definition
+}
+
+// UseOf returns the use of a macro that made the token at pos, unless the token stands in a file.
+func (s *Sources) UseOf(pos Pos) (Use, bool) {
+	if pos < firstExpanded {
+		return Use{}, false
+	}
+	e, token := s.unexpand(pos)
+	return Use{Expansion(e.base), e.macro, e.call, token}, true
+}
+
+// RestOfLine returns the text from where the user would look for pos to the end of that line.
+func (s *Sources) RestOfLine(pos Pos) []byte {
+	_, line, offset := s.lineAt(s.Written(Span{pos, pos}).Start)
+	return line[offset:]
+}

@@ -1,0 +1,119 @@
+// Package lint finds code that is legal, but seldom what its author meant.
+//
+// A rule speaks only when it is sure of the fact that it states: a variable is unset on every path,
+// or a macro's missing parentheses have changed the meaning at this very use. It would rather miss a
+// fault than teach people to ignore it.
+package lint
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/welkin-gfx/welkin/internal/lang/diag"
+	"github.com/welkin-gfx/welkin/internal/lang/tree"
+)
+
+// A Rule is one kind of warning.
+type Rule struct {
+	Name, Summary string
+	find          func(*linter)
+}
+
+// Rules lists them all.
+var Rules = []Rule{
+	{"dropped-components", "a constructor drops part of its last argument", droppedComponents},
+	{"unset", "a variable is read before anything sets it", unsetVariables},
+	{"unused-result", "a statement works out a value and throws it away", unusedResults},
+	{"unused-variable", "a variable is worked out, and never read", unusedVariables},
+	{"macro-parentheses", "a macro's missing parentheses change an expression", macroParentheses},
+	{"sine-hash", "a fract(sin()) hash, which differs between GPUs", sineHashes},
+}
+
+// A Warning is what a rule found.
+type Warning struct {
+	Rule string
+	diag.Diagnostic
+}
+
+// maxPerRule keeps one habit from burying the other warnings.
+const maxPerRule = 20
+
+type linter struct {
+	program  *tree.Program
+	sources  *diag.Sources
+	rule     string
+	warnings []Warning
+	placed   map[diag.Pos]bool // where this rule has spoken
+}
+
+// Check returns a program's warnings in the order of the source, but for those of the rules in off.
+func Check(program *tree.Program, sources *diag.Sources, off []string) []Warning {
+	l := &linter{program: program, sources: sources}
+	for _, rule := range Rules {
+		if !slices.Contains(off, rule.Name) {
+			l.rule, l.placed = rule.Name, map[diag.Pos]bool{}
+			rule.find(l)
+		}
+	}
+	slices.SortStableFunc(l.warnings, func(a, b Warning) int {
+		x, y := a.Location, b.Location
+		return cmp.Or(cmp.Compare(x.File, y.File), x.Line-y.Line, x.Column-y.Column)
+	})
+	return l.warnings
+}
+
+var excuse = regexp.MustCompile(`welkin:\s*no-warn((?:[ \t,]+[a-z-]+)+)`)
+
+// warn reports once for each place as it is typed, however often a macro repeats it.
+func (l *linter) warn(at diag.Span, message string, notes ...diag.Note) {
+	typed := at
+	if use, ok := l.sources.UseOf(at.Start); ok {
+		typed = use.Token
+	}
+	if len(l.placed) == maxPerRule || l.placed[typed.Start] || l.sources.IsSynthetic(at) || l.excused(at) || l.excused(typed) {
+		return
+	}
+	l.placed[typed.Start] = true
+	d := l.sources.Errorf(at, "%s [%s]", message, l.rule).With(notes...)
+	d.Severity = diag.Warning
+	l.warnings = append(l.warnings, Warning{l.rule, d})
+}
+
+// excused reports whether a comment on the line switches the rule off.
+func (l *linter) excused(at diag.Span) bool {
+	found := excuse.FindSubmatch(l.sources.RestOfLine(at.Start))
+	return found != nil && slices.Contains(strings.Fields(strings.ReplaceAll(string(found[1]), ",", " ")), l.rule)
+}
+
+func (l *linter) hint(format string, args ...any) diag.Note {
+	return l.sources.Notef(diag.Span{}, format, args...)
+}
+
+// each visits every node of one type in the program.
+func each[N tree.Node](l *linter, visit func(N)) {
+	filter := func(node tree.Node) bool {
+		if n, ok := node.(N); ok {
+			visit(n)
+		}
+		return true
+	}
+	for _, v := range l.program.Globals {
+		tree.Walk(v.Init, filter)
+	}
+	for _, f := range l.program.Functions {
+		tree.Walk(f.Body, filter)
+	}
+}
+
+// asWritten takes the checker's conversions off an expression.
+func asWritten(e tree.Expr) tree.Expr {
+	for {
+		c, ok := e.(*tree.Construct)
+		if !ok || !c.Implicit || len(c.Args) != 1 {
+			return e
+		}
+		e = c.Args[0]
+	}
+}
