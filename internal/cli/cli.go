@@ -57,6 +57,7 @@ func Main() int {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(renderCommand(), scenesCommand(), newCommand(), noiseCommand(), checkCommand(), benchCommand())
+	root.AddCommand(diffCommand())
 	cmd, err := root.ExecuteC()
 	var failed jobError
 	switch {

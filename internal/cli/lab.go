@@ -51,6 +51,10 @@ func (f *labFlags) print(findings any, text func(io.Writer)) error {
 		text(os.Stdout)
 		return nil
 	}
+	return printJSON(findings)
+}
+
+func printJSON(findings any) error {
 	encoder := json.NewEncoder(os.Stdout)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)

@@ -93,18 +93,6 @@ func Draw(ctx context.Context, renderer *render.Renderer, frame render.Frame) (i
 
 // Reached returns the functions that the pass can call, in source order.
 func (p *Pass) Reached() []*tree.Func {
-	reached := map[*tree.Func]bool{p.Program.Main: true}
-	var visit func(tree.Node) bool
-	visit = func(node tree.Node) bool {
-		if call, ok := node.(*tree.Call); ok && !reached[call.Func] {
-			reached[call.Func] = true
-			tree.Walk(call.Func.Body, visit)
-		}
-		return true
-	}
-	for _, v := range p.Program.Globals {
-		tree.Walk(v.Init, visit)
-	}
-	tree.Walk(p.Program.Main.Body, visit)
+	reached := p.Program.Reached()
 	return slices.DeleteFunc(slices.Clone(p.Program.Functions), func(f *tree.Func) bool { return !reached[f] })
 }

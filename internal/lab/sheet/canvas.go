@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"math"
 	"sync"
 
 	"golang.org/x/image/font"
@@ -123,7 +124,7 @@ func Opaque(p imageio.Picture) *image.RGBA {
 	copy(shown.Pix, p.Bytes)
 	for i, x := range p.Floats {
 		if x > 0 {
-			shown.Pix[i] = uint8(min(x, 1)*255 + 0.5)
+			shown.Pix[i] = uint8(math.RoundToEven(float64(min(x, 1) * 255)))
 		}
 	}
 	for i := 3; i < len(shown.Pix); i += 4 {

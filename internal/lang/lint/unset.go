@@ -28,7 +28,7 @@ func unsetVariables(l *linter) {
 			f.unset[v] = allComponents
 		}
 	}
-	reached := tree.Reached(l.program.Main)
+	reached := l.program.Reached()
 	for _, function := range l.program.Functions {
 		// Code that passes share may read a global that only its own pass sets.
 		f.runs = reached[function]

@@ -83,7 +83,7 @@ func (l *lowerer) mayShare(e *tree.Call, i int, p place) bool {
 		return false
 	}
 	for k, other := range e.Args {
-		root := rootOf(other)
+		root := tree.Root(other)
 		same := root != nil && root.Storage != tree.Const && root.Storage != tree.Uniform && l.storageOf(root) == p.in
 		eitherWrites := param.Storage != tree.In || e.Func.Params[k].Storage != tree.In
 		if k != i && (same && eitherWrites || l.effectsOf(other)&writes != 0) {

@@ -24,7 +24,7 @@ func (u *unit) effectsOfCall(f *tree.Func) effects {
 func (u *unit) effectsOf(node tree.Node) (found effects) {
 	write := func(target tree.Expr) {
 		found |= writes
-		if v := rootOf(target); v != nil && v.Storage == tree.Global && hasLongArray(v.Type) {
+		if v := tree.Root(target); v != nil && v.Storage == tree.Global && hasLongArray(v.Type) {
 			found |= writesLongGlobal
 		}
 	}
@@ -61,21 +61,6 @@ func needsNeighbours(builtin string) bool {
 		return true
 	}
 	return false
-}
-
-// rootOf returns the variable that an expression is part of, or nil.
-func rootOf(e tree.Expr) *tree.Var {
-	switch e := e.(type) {
-	case *tree.Ref:
-		return e.Var
-	case *tree.Member:
-		return rootOf(e.X)
-	case *tree.Swizzle:
-		return rootOf(e.X)
-	case *tree.Index:
-		return rootOf(e.X)
-	}
-	return nil
 }
 
 // isSlight reports whether e is so cheap and harmless that it may as well be evaluated when not wanted.

@@ -37,16 +37,20 @@ func Targets(node Node) (targets []Expr) {
 	return targets
 }
 
-// Reached returns f and the functions that it calls, at any depth.
-func Reached(f *Func) map[*Func]bool {
-	reached := map[*Func]bool{f: true}
-	for queue := []*Func{f}; len(queue) > 0; queue = queue[1:] {
-		Walk(queue[0].Body, func(node Node) bool {
-			if call, ok := node.(*Call); ok && !reached[call.Func] {
-				reached[call.Func], queue = true, append(queue, call.Func)
-			}
-			return true
-		})
+// Reached returns the functions that a program can call.
+func (p *Program) Reached() map[*Func]bool {
+	reached := map[*Func]bool{p.Main: true}
+	var visit func(Node) bool
+	visit = func(node Node) bool {
+		if call, ok := node.(*Call); ok && !reached[call.Func] {
+			reached[call.Func] = true
+			Walk(call.Func.Body, visit)
+		}
+		return true
 	}
+	for _, v := range p.Globals {
+		Walk(v.Init, visit)
+	}
+	Walk(p.Main.Body, visit)
 	return reached
 }

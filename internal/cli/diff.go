@@ -1,0 +1,151 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/welkin-gfx/welkin/internal/imageio"
+	"github.com/welkin-gfx/welkin/internal/lab"
+	"github.com/welkin-gfx/welkin/internal/lab/diff"
+)
+
+type diffFlags struct {
+	labFlags
+	output    string
+	tolerance float64
+}
+
+func diffCommand() *cobra.Command {
+	var f diffFlags
+	cmd := &cobra.Command{
+		Use:   "diff A B",
+		Short: "Compare two pictures or shaders",
+		Long: `Compare two pictures or shaders.
+
+Each of A and B is a PNG, JPEG, WebP or EXR file, or any INPUT that render takes.
+A shader is drawn at the size of the picture that it is compared with.
+
+A pixel differs by the most that any of its channels does, from 0 to 1, and the
+score is the mean of that. The exit status is 1 if it is above the tolerance.`,
+		Example: `  welkin diff shader.glsl expected.png --time 2.5 --tolerance 0.001
+  welkin diff before.glsl after.glsl -o difference.png`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 2 {
+				return usagef("diff takes two pictures or shaders, but was given %d", len(args))
+			}
+			return nil
+		},
+	}
+	cmd.Flags().StringVarP(&f.output, "output", "o", "", "write a picture of the difference to `FILE`")
+	cmd.Flags().Float64Var(&f.tolerance, "tolerance", 0, "the highest `SCORE` that passes")
+	f.addTo(cmd)
+	cmd.RunE = job(f.run)
+	return cmd
+}
+
+func (f *diffFlags) run(cmd *cobra.Command, args []string) (err error) {
+	var format imageio.Format
+	switch {
+	case !(f.tolerance >= 0 && f.tolerance <= 1):
+		return usagef("--tolerance must be from 0 to 1")
+	case args[0] == "-" && args[1] == "-":
+		return usagef("only one of A and B can be standard input")
+	case f.output != "":
+		if format, err = outputFormat(f.output); err != nil {
+			return err
+		}
+	}
+	sides, err := f.sides(cmd, args)
+	if err != nil {
+		return err
+	}
+	result, err := diff.Pictures(sides[0], sides[1])
+	if err != nil {
+		return err
+	}
+	if f.output != "" {
+		picture := imageio.Picture{Width: result.Width, Height: result.Height, Bytes: result.Picture(sides[0]).Pix}
+		if err := writePicture(f.output, format, picture); err != nil {
+			return err
+		}
+	}
+	findings := struct {
+		*diff.Result
+		Tolerance float64 `json:"tolerance"`
+		Passed    bool    `json:"passed"`
+	}{result, f.tolerance, result.Score <= f.tolerance}
+	if err := f.print(findings, result.Print); err != nil || findings.Passed {
+		return err
+	}
+	return fmt.Errorf("the score is above the tolerance of %v", f.tolerance)
+}
+
+// sides reads the pictures among the arguments, then draws the shaders to suit them.
+func (f *diffFlags) sides(cmd *cobra.Command, args []string) (sides [2]imageio.Picture, err error) {
+	frame, options, err := f.resolve(cmd)
+	if err != nil {
+		return sides, err
+	}
+	keepAlpha := false
+	for i, name := range args {
+		if !isPicture(name) {
+			continue
+		}
+		data, err := os.ReadFile(name)
+		if err != nil {
+			return sides, err
+		}
+		if sides[i], err = imageio.Decode(name, data); err != nil {
+			return sides, err
+		}
+		if !cmd.Flags().Changed("size") {
+			frame.Width, frame.Height = sides[i].Width, sides[i].Height
+		}
+		options.Floats, keepAlpha = sides[i].Floats != nil, !isOpaque(sides[i])
+	}
+	for i, name := range args {
+		if isPicture(name) {
+			continue
+		}
+		renderer, err := f.input.load(name, options)
+		if err != nil {
+			return sides, err
+		}
+		if sides[i], err = lab.Draw(context.Background(), renderer, frame); err != nil {
+			return sides, err
+		}
+		// Most shaders leave anything in alpha, and render drops it from a PNG.
+		if !keepAlpha {
+			makeOpaque(sides[i])
+		}
+	}
+	return sides, nil
+}
+
+func isPicture(name string) bool {
+	return slices.Contains([]string{".png", ".jpg", ".jpeg", ".webp", ".exr"}, strings.ToLower(filepath.Ext(name)))
+}
+
+func isOpaque(p imageio.Picture) bool {
+	for i := 3; i < 4*p.Width*p.Height; i += 4 {
+		if p.Floats != nil && p.Floats[i] != 1 || p.Floats == nil && p.Bytes[i] != 0xff {
+			return false
+		}
+	}
+	return true
+}
+
+func makeOpaque(p imageio.Picture) {
+	for i := 3; i < len(p.Floats); i += 4 {
+		p.Floats[i] = 1
+	}
+	for i := 3; i < len(p.Bytes); i += 4 {
+		p.Bytes[i] = 0xff
+	}
+}
