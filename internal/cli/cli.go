@@ -57,7 +57,7 @@ func Main() int {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(renderCommand(), scenesCommand(), newCommand(), noiseCommand(), checkCommand(), benchCommand())
-	root.AddCommand(diffCommand())
+	root.AddCommand(sweepCommand(), ablateCommand(), diffCommand())
 	cmd, err := root.ExecuteC()
 	var failed jobError
 	switch {

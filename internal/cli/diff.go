@@ -113,7 +113,11 @@ func (f *diffFlags) sides(cmd *cobra.Command, args []string) (sides [2]imageio.P
 		if isPicture(name) {
 			continue
 		}
-		renderer, err := f.input.load(name, options)
+		input, err := readInput(name)
+		if err != nil {
+			return sides, err
+		}
+		renderer, err := f.input.compile(input, options)
 		if err != nil {
 			return sides, err
 		}

@@ -40,6 +40,7 @@ type Pass struct {
 
 // Open compiles a shader. An error in its source is a diag.List.
 func Open(shader *host.Shader, frame render.Frame, options render.Options) (*Subject, error) {
+	keepMedia(shader)
 	s := &Subject{Shader: shader, Frame: frame, Options: options}
 	options.Check = func(source *host.Pass, unit lang.Unit) (*lang.Result, error) {
 		checked, err := lang.Compile(unit)
@@ -68,8 +69,10 @@ func (p *Pass) Edit(rewrite tree.Rewrite) Edit {
 
 // Compile returns a renderer of the edited shader. The source is not read again, and many goroutines
 // may compile at once.
-func (s *Subject) Compile(edit Edit) (*render.Renderer, error) {
-	options := s.Options
+func (s *Subject) Compile(edit Edit) (*render.Renderer, error) { return s.CompileWith(s.Options, edit) }
+
+// CompileWith is Compile for another engine, or another number of threads.
+func (s *Subject) CompileWith(options render.Options, edit Edit) (*render.Renderer, error) {
 	options.Check = func(source *host.Pass, unit lang.Unit) (*lang.Result, error) {
 		i := slices.IndexFunc(s.Passes, func(p *Pass) bool { return p.Source == source })
 		if i < 0 {

@@ -4,6 +4,7 @@ package interp
 
 import (
 	"context"
+	"sync/atomic"
 
 	"github.com/welkin-gfx/welkin/internal/engine"
 	"github.com/welkin-gfx/welkin/internal/ir"
@@ -19,6 +20,8 @@ const (
 type Engine struct {
 	// Lanes is the width of a packet, a power of two from 4 to 256. Zero leaves it to the interpreter.
 	Lanes int
+	// Executed, if set, adds up the instructions that packets run.
+	Executed *atomic.Int64
 }
 
 func (Engine) Name() string { return "interp" }
@@ -30,12 +33,13 @@ func (e Engine) Load(p *ir.Program) (engine.Code, error) {
 			lanes /= 2
 		}
 	}
-	return &code{p, lanes}, nil
+	return &code{p, lanes, e.Executed}, nil
 }
 
 type code struct {
-	program *ir.Program
-	lanes   int
+	program  *ir.Program
+	lanes    int
+	executed *atomic.Int64
 }
 
 func (c *code) PacketLanes() int { return c.lanes }
@@ -82,6 +86,10 @@ func (w *worker) Run(ctx context.Context, batch *engine.Batch, first, end int) (
 		if err = ctx.Err(); err != nil || !m.Run() {
 			break
 		}
+	}
+	if w.executed != nil {
+		w.executed.Add(int64(m.Executed))
+		m.Executed = 0
 	}
 	return first, err
 }

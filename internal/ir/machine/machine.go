@@ -13,6 +13,8 @@ type Machine struct {
 	Input, Output func(v *ir.Value, lanes []uint32)
 	// Tick is told of each Repeat and Call, and stops the run by returning false.
 	Tick func(*ir.Value) bool
+	// Executed counts the instructions that have run.
+	Executed int
 
 	program   *ir.Program
 	lanes     int
@@ -100,6 +102,7 @@ func (m *Machine) construct(v *ir.Value) *ir.Value {
 // region returns the jump that ended it.
 func (m *Machine) region(r *ir.Region) *ir.Value {
 	for _, v := range r.Code {
+		m.Executed++
 		switch {
 		case v.Op.IsLanewise():
 			ir.Apply(v.Op, m.of(v), m.of(v.Args[0]), m.of(v.Args[1]), m.of(v.Args[2]))

@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"context"
+	"math"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/welkin-gfx/welkin/internal/imageio"
+	"github.com/welkin-gfx/welkin/internal/lab/ablate"
+)
+
+type ablateFlags struct {
+	labFlags
+	output  string
+	options ablate.Options
+}
+
+func ablateCommand() *cobra.Command {
+	var f ablateFlags
+	cmd := &cobra.Command{
+		Use:   "ablate INPUT [--function F] [-o REPORT.html]",
+		Short: "Find out what each statement and number is for",
+		Long: `Find out what each statement and number is for.
+
+Each statement is taken out in turn, and each literal is made a tenth larger. They
+are ranked by how far the picture moves, from 0 to 1, as diff scores it.
+
+  no bit    the picture is the same in every bit
+  unseen    it differs, but no pixel by as much as one level in 255
+  endless   a loop never ends without it
+  saves     the share of the shader's work that goes with the statement`,
+		Example: `  welkin ablate tunnel -o report.html
+  welkin ablate shader.glsl --function map --times 0,10,60 --json`,
+		Args: oneInput,
+	}
+	cmd.Flags().StringVar(&f.options.Function, "function", "", "study only the function called `NAME`, which may be the library's")
+	cmd.Flags().StringVarP(&f.output, "output", "o", "", "write a report with pictures to `FILE`, which ends in .html")
+	cmd.Flags().Float64SliceVar(&f.options.Times, "times", nil, "the moments to compare, in `SECONDS` (default: --time and two later ones)")
+	f.addTo(cmd)
+	setDefaultSize(cmd, "160x90")
+	cmd.MarkFlagsMutuallyExclusive("times", "time", "frame")
+	cmd.RunE = job(f.run)
+	return cmd
+}
+
+func (f *ablateFlags) run(cmd *cobra.Command, args []string) error {
+	if f.options.Pictures = f.output != ""; f.options.Pictures {
+		if extension := strings.ToLower(filepath.Ext(f.output)); extension != ".html" && extension != ".htm" {
+			return usagef("the report is a web page: end its name with .html")
+		}
+		if err := imageio.CheckWritable(f.output); err != nil {
+			return err
+		}
+	}
+	for _, seconds := range f.options.Times {
+		if !(math.Abs(seconds*f.frame.fps) <= math.MaxInt32) {
+			return usagef("--times %v is out of range", seconds)
+		}
+	}
+	subject, err := f.open(cmd, args[0])
+	if err != nil {
+		return err
+	}
+	study, err := ablate.New(subject, f.options)
+	if err != nil {
+		return err
+	}
+	bar := newProgress(len(study.Trials()), "variants")
+	err = study.Run(context.Background(), func() { bar.add(1) })
+	bar.close()
+	if err == nil && f.output != "" {
+		err = imageio.WriteFile(f.output, study.WriteHTML)
+	}
+	if err != nil {
+		return err
+	}
+	return f.print(study, study.Print)
+}

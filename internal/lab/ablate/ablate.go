@@ -1,0 +1,250 @@
+// Package ablate finds out what each part of a shader is for. It takes out each statement in turn, and
+// nudges each literal, and measures how far the picture moves.
+//
+// Each trial is a rewrite of the typed tree, drawn small at a few moments. Its change is the mean of
+// diff's scores against the shader as written.
+package ablate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/welkin-gfx/welkin/internal/imageio"
+	"github.com/welkin-gfx/welkin/internal/lab"
+	"github.com/welkin-gfx/welkin/internal/lab/diff"
+	"github.com/welkin-gfx/welkin/internal/lab/sheet"
+	"github.com/welkin-gfx/welkin/internal/lang/diag"
+	"github.com/welkin-gfx/welkin/internal/lang/tree"
+	"github.com/welkin-gfx/welkin/internal/render"
+)
+
+// An Effect sorts trials by what became of the picture.
+type Effect string
+
+const (
+	Visible   Effect = "visible"
+	Invisible Effect = "invisible" // some bit changes, but no pixel by as much as one 8-bit level
+	None      Effect = "none"      // no bit changes
+	Endless   Effect = "endless"   // a loop passes its budget, or the drawing is far slower than the original's
+)
+
+// A Trial is one change to the shader, and what came of it.
+type Trial struct {
+	File     string `json:"file"`
+	Line     int    `json:"line"`
+	Column   int    `json:"column"`
+	Function string `json:"function,omitempty"`
+	Text     string `json:"text"`
+	NudgedTo string `json:"nudged_to,omitempty"`
+	// Change is from 0 to 1. An Endless trial has 1, and is ranked after those that were drawn.
+	Change float64 `json:"change"`
+	// Largest is the most that any pixel moves.
+	Largest float64 `json:"largest"`
+	Effect  Effect  `json:"effect"`
+	// WorkSaved is the share of the instructions run that goes with a statement. It may be below zero.
+	WorkSaved *float64 `json:"work_saved,omitempty"`
+	Note      string   `json:"note,omitempty"`
+
+	// replace maps the nodes that change, in any pass, to what stands in their place; nil for nothing.
+	replace map[tree.Node]tree.Expr
+	// The pictures are of the moment with the most change.
+	moment            int
+	after, difference string
+}
+
+// A Study is the trials of a shader. Once it has run, they are ranked, the greatest change first.
+type Study struct {
+	Width      int       `json:"width"`
+	Height     int       `json:"height"`
+	Times      []float64 `json:"times"`
+	Statements []*Trial  `json:"statements"`
+	Literals   []*Trial  `json:"literals"`
+
+	subject   *lab.Subject
+	options   Options
+	frames    []render.Frame
+	listings  []*listing
+	originals []imageio.Picture
+	work      int64         // of the original; 0 if it is not known
+	took      time.Duration // to draw the original
+	wasted    atomic.Int64  // nanoseconds spent on endless trials
+}
+
+// Options say what to study.
+type Options struct {
+	Function string    // if empty, all of the shader's own code
+	Times    []float64 // in seconds; if empty, the subject's moment and two later ones
+	Pictures bool      // keep them, for the report
+}
+
+// New plans a study of a subject that draws floats.
+func New(subject *lab.Subject, options Options) (*Study, error) {
+	s := &Study{Width: subject.Frame.Width, Height: subject.Frame.Height, subject: subject, options: options}
+	if options.Function != "" {
+		if _, _, err := subject.Function(options.Function); err != nil {
+			return nil, err
+		}
+	}
+	s.frames = moments(subject, options.Times)
+	for _, frame := range s.frames {
+		s.Times = append(s.Times, frame.Time)
+	}
+	s.plan()
+	return s, nil
+}
+
+func moments(subject *lab.Subject, times []float64) (frames []render.Frame) {
+	first := subject.Frame
+	switch {
+	case len(times) > 0:
+		for _, seconds := range slices.Compact(slices.Sorted(slices.Values(times))) {
+			frames = append(frames, first.AtTime(seconds))
+		}
+		return frames
+	case subject.Original.FeedsBack():
+		// Every frame on the way has to be drawn.
+		return []render.Frame{first, first.AtIndex(first.Index + 5), first.AtIndex(first.Index + 20)}
+	}
+	// Not whole seconds, on which many shaders repeat.
+	return []render.Frame{first, first.AtTime(first.Time + 2.7), first.AtTime(first.Time + 7.1)}
+}
+
+// Trials returns them all.
+func (s *Study) Trials() []*Trial { return slices.Concat(s.Statements, s.Literals) }
+
+// Run runs the trials, one to a thread, and calls done after each.
+func (s *Study) Run(ctx context.Context, done func()) error {
+	renderer, err := s.compile(&Trial{}, s.subject.Options)
+	if err != nil {
+		return err
+	}
+	start := time.Now()
+	if s.originals, err = drawAll(ctx, renderer, s.frames); err != nil {
+		return err
+	}
+	s.took = time.Since(start)
+	s.work = s.countWork(ctx, &Trial{})
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(cmp.Or(s.subject.Options.Threads, runtime.GOMAXPROCS(0)))
+	for _, trial := range s.Trials() {
+		group.Go(func() error {
+			defer done()
+			return s.try(ctx, trial)
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	slices.SortStableFunc(s.Statements, byChange)
+	slices.SortStableFunc(s.Literals, byChange)
+	return nil
+}
+
+func byChange(a, b *Trial) int {
+	order := []Effect{Visible, Invisible, None, Endless}
+	drawn := func(t *Trial) int { return slices.Index(order, t.Effect) / (len(order) - 1) }
+	return cmp.Or(drawn(a)-drawn(b), cmp.Compare(b.Change, a.Change), slices.Index(order, a.Effect)-slices.Index(order, b.Effect))
+}
+
+func (s *Study) compile(t *Trial, options render.Options) (*render.Renderer, error) {
+	options.Threads = 1
+	return s.subject.CompileWith(options, func(pass *lab.Pass) *tree.Program { return t.rewrite().Apply(pass.Program) })
+}
+
+func drawAll(ctx context.Context, renderer *render.Renderer, frames []render.Frame) (pictures []imageio.Picture, err error) {
+	pictures = make([]imageio.Picture, len(frames))
+	for i, frame := range frames {
+		if pictures[i], err = lab.Draw(ctx, renderer, frame); err != nil {
+			return nil, err
+		}
+	}
+	return pictures, nil
+}
+
+// A trial may take slowdown times as long as the original, or if that is longer, patience: time for a
+// loop to pass its budget and be named. Once endless trials have taken allowance, the rest get impatience.
+// The clock is needed because a loop may stay just within its budget for every pixel.
+const (
+	slowdown   = 30
+	patience   = 5 * time.Second
+	allowance  = 10 * time.Second
+	impatience = time.Second / 2
+)
+
+func (s *Study) try(ctx context.Context, t *Trial) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	renderer, err := s.compile(t, s.subject.Options)
+	if err != nil {
+		return fmt.Errorf("with %s changed: %w", s.place(t), err)
+	}
+	limit := max(slowdown*s.took, patience)
+	if time.Duration(s.wasted.Load()) > allowance {
+		limit = max(slowdown*s.took, impatience)
+	}
+	limited, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	start := time.Now()
+	pictures, err := drawAll(limited, renderer, s.frames)
+	var overBudget diag.List
+	switch {
+	case err == nil:
+		s.measure(ctx, t, pictures)
+		return nil
+	case errors.As(err, &overBudget):
+		t.Note = s.subject.Endless(overBudget)
+	case ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded):
+		t.Note = fmt.Sprintf("given up after %d times as long as the original takes", slowdown)
+	default:
+		return err
+	}
+	t.Effect, t.Change, t.Largest = Endless, 1, 1
+	s.wasted.Add(int64(time.Since(start)))
+	return nil
+}
+
+func (s *Study) measure(ctx context.Context, t *Trial, pictures []imageio.Picture) {
+	var most *diff.Result
+	t.Effect = None
+	for i, picture := range pictures {
+		result := diff.Shown(s.originals[i], picture)
+		t.Change, t.Largest = t.Change+result.Score, max(t.Largest, result.Largest)
+		if most == nil || result.Score > most.Score {
+			most, t.moment = result, i
+		}
+		if !diff.SameBits(s.originals[i], picture) {
+			t.Effect = Invisible
+		}
+	}
+	if t.Change /= float64(len(pictures)); t.Largest >= diff.Level {
+		t.Effect = Visible
+	}
+	if s.options.Pictures && t.Effect != None {
+		t.after, t.difference = pictureURL(sheet.Opaque(pictures[t.moment])), pictureURL(most.Picture(s.originals[t.moment]))
+	}
+	if t.NudgedTo == "" && s.work > 0 {
+		if work := s.countWork(ctx, t); work > 0 {
+			saved := 1 - float64(work)/float64(s.work)
+			t.WorkSaved = &saved
+		}
+	}
+}
+
+// place returns a trial's position as the user would type it.
+func (s *Study) place(t *Trial) lab.Position {
+	at := lab.Position{File: s.subject.Short(t.File), Line: t.Line}
+	if t.NudgedTo != "" {
+		at.Column = t.Column
+	}
+	return at
+}

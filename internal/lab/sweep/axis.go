@@ -1,0 +1,123 @@
+package sweep
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// The limits on a sheet.
+const (
+	MaxCells  = 1024
+	MaxPixels = 1 << 26 // in all its cells
+)
+
+const defaultSteps = 5
+
+// An Axis is something to vary, and its values.
+type Axis struct {
+	What string `json:"what"`
+	// Kind is what that turned out to be: time, parameter, literal, operator or function.
+	Kind   string   `json:"kind"`
+	Values []string `json:"values"`
+}
+
+var rangeForm = regexp.MustCompile(`^(\S+?)\s*\.\.\s*([^\s:]+)\s*(?::\s*(\S+))?$`)
+
+// ParseAxis reads WHAT=a,b,c or WHAT=lo..hi:n.
+func ParseAxis(text string) (Axis, error) {
+	what, list, _ := strings.Cut(text, "=")
+	axis := Axis{What: strings.TrimSpace(what)}
+	if list = strings.TrimSpace(list); axis.What == "" || list == "" || strings.ContainsAny(text, "\r\n") {
+		return axis, fmt.Errorf("%q is not of the form WHAT=a,b,c or WHAT=lo..hi:n", text)
+	}
+	var err error
+	if strings.Contains(list, "..") {
+		axis.Values, err = parseRange(list)
+	} else {
+		axis.Values, err = splitValues(list)
+	}
+	return axis, err
+}
+
+func parseRange(text string) ([]string, error) {
+	malformed := fmt.Errorf("%q is not a range such as 0.2..0.8:4, which is four values from 0.2 to 0.8", text)
+	parts := rangeForm.FindStringSubmatch(text)
+	// 0...5 could end at .5 or at 5.
+	if parts == nil || strings.Contains(text, "...") {
+		return nil, malformed
+	}
+	low, errLow := strconv.ParseFloat(parts[1], 64)
+	high, errHigh := strconv.ParseFloat(parts[2], 64)
+	if errLow != nil || errHigh != nil || !(math.Abs(low)+math.Abs(high) <= math.MaxFloat32) {
+		return nil, malformed
+	}
+	steps := defaultSteps
+	if parts[3] != "" {
+		var err error
+		if steps, err = strconv.Atoi(parts[3]); err != nil || steps < 2 || steps > MaxCells {
+			return nil, fmt.Errorf("in %q, the number of values must be from 2 to %d", text, MaxCells)
+		}
+	}
+	// A value is drawn as its label reads, so it is rounded: to a thousandth of a step, but for the ends.
+	step := (high - low) / float64(steps-1)
+	decimals := int(max(0, min(3-math.Floor(math.Log10(math.Abs(step))), 45)))
+	values := make([]string, steps)
+	for i := range values {
+		x, _ := strconv.ParseFloat(strconv.FormatFloat(low+step*float64(i), 'f', decimals, 64), 64)
+		if x == 0 {
+			x = 0 // not -0
+		}
+		values[i] = strconv.FormatFloat(x, 'f', -1, 64)
+	}
+	values[0], values[steps-1] = strconv.FormatFloat(low, 'f', -1, 64), strconv.FormatFloat(high, 'f', -1, 64)
+	return values, nil
+}
+
+// splitValues splits at the commas that are outside parentheses.
+func splitValues(list string) (values []string, err error) {
+	depth, start := 0, 0
+	for i, c := range list + "," {
+		switch {
+		case c == '(':
+			depth++
+		case c == ')':
+			depth--
+		case c == ',' && depth == 0:
+			value := strings.TrimSpace(list[start:i])
+			if value == "" {
+				return nil, fmt.Errorf("a value is missing in %q", list)
+			}
+			values, start = append(values, value), i+1
+		}
+		if depth < 0 {
+			break
+		}
+	}
+	if depth != 0 {
+		return nil, fmt.Errorf("the parentheses in %q do not match", list)
+	}
+	return values, nil
+}
+
+// CheckAxes says what is wrong with a sheet of cells of that size, if anything.
+func CheckAxes(axes []Axis, width, height int) error {
+	if len(axes) < 1 || len(axes) > 2 {
+		return fmt.Errorf("a sheet has one axis or two, each given as in --vary gain=0.2,0.5")
+	}
+	cells := 1
+	for _, axis := range axes {
+		cells *= len(axis.Values)
+	}
+	switch {
+	case len(axes) == 2 && axes[0].What == axes[1].What:
+		return fmt.Errorf("both axes vary %q", axes[0].What)
+	case cells > MaxCells:
+		return fmt.Errorf("the sheet would have %d cells, and the limit is %d", cells, MaxCells)
+	case cells*width*height > MaxPixels:
+		return fmt.Errorf("%d cells of %dx%d pass the limit of %d pixels in all; --size is that of one cell", cells, width, height, MaxPixels)
+	}
+	return nil
+}

@@ -1,0 +1,189 @@
+package sweep
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/welkin-gfx/welkin/internal/host"
+	"github.com/welkin-gfx/welkin/internal/lab"
+	"github.com/welkin-gfx/welkin/internal/lang"
+	"github.com/welkin-gfx/welkin/internal/lang/diag"
+	"github.com/welkin-gfx/welkin/internal/lang/preprocess"
+	"github.com/welkin-gfx/welkin/internal/lang/syntax"
+	"github.com/welkin-gfx/welkin/internal/lang/tree"
+	"github.com/welkin-gfx/welkin/internal/lang/types"
+	"github.com/welkin-gfx/welkin/shaders"
+)
+
+// A swap puts something else in place of a function: another's name, or an expression in its parameters.
+// That becomes the body of a stand-in at the end of the source, where it can see all of the shader.
+type swap struct {
+	name, with string
+	overloads  map[*host.Pass][]*tree.Func
+}
+
+// functionKnob returns nil if the shader has no such function, and calls no such built-in.
+func functionKnob(subject *lab.Subject, name string) *knob {
+	overloads := map[*host.Pass][]*tree.Func{}
+	for _, pass := range subject.Passes {
+		if found := overloadsIn(pass, name); len(found) > 0 {
+			overloads[pass.Source] = found
+		}
+	}
+	if len(overloads) == 0 {
+		return nil
+	}
+	return &knob{"function", name + "()", func(value string) string { return value }, func(v *variant, value string) error {
+		if value != name {
+			v.swaps = append(v.swaps, swap{name, value, overloads})
+		}
+		return nil
+	}}
+}
+
+// overloadsIn returns the forms that a pass calls or, if it calls none yet, those that it has.
+func overloadsIn(pass *lab.Pass, name string) []*tree.Func {
+	called := map[string]*tree.Func{}
+	for _, f := range pass.Reached() {
+		tree.Walk(f.Body, func(node tree.Node) bool {
+			if callee := calleeOf(node, name, pass); callee != nil {
+				called[signature(callee)] = callee
+			}
+			return true
+		})
+	}
+	if len(called) == 0 {
+		for _, f := range pass.Program.Functions {
+			if f.Name == name && pass.IsOwn(f.At) && f != pass.Program.Main {
+				called[signature(f)] = f
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Values(called), func(a, b *tree.Func) int { return strings.Compare(signature(a), signature(b)) })
+}
+
+// calleeOf returns the function of that name which node calls, if any; for a built-in, just its heading.
+// Built-ins are left alone in constants, which cannot call anything else, and in the library.
+func calleeOf(node tree.Node, name string, pass *lab.Pass) *tree.Func {
+	switch n := node.(type) {
+	case *tree.Call:
+		if n.Func.Name == name {
+			return n.Func
+		}
+	case *tree.Builtin:
+		if n.Name == name && !n.Const && len(tree.Targets(n)) == 0 && pass.IsOwn(n.At) {
+			f := &tree.Func{Name: name, Result: n.T}
+			for i, arg := range n.Args {
+				f.Params = append(f.Params, &tree.Var{Name: "xyzwuv"[i : i+1], Type: arg.Type(), Storage: tree.In})
+			}
+			return f
+		}
+	}
+	return nil
+}
+
+func signature(f *tree.Func) string {
+	text := f.Result.Name
+	for _, p := range f.Params {
+		text += fmt.Sprint(",", p.Storage, p.Type.Name)
+	}
+	return text
+}
+
+const standInFile = "<in place of "
+
+func standInName(number int) string { return fmt.Sprint("welkin_swap", number) }
+
+var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+
+// standIns returns their source, one for each overload.
+func (s swap) standIns(number int, pass *host.Pass) lang.File {
+	var text strings.Builder
+	spell := pass.Unit.Dialect.TypeName
+	for _, f := range s.overloads[pass] {
+		var params, names []string
+		for i, p := range f.Params {
+			name := p.Name
+			if name == "" {
+				name = fmt.Sprint("unnamed", i)
+			}
+			direction := map[tree.Storage]string{tree.Out: "out ", tree.InOut: "inout "}[p.Storage]
+			params, names = append(params, direction+spell(p.Type)+" "+name), append(names, name)
+		}
+		body := s.with
+		if identifier.MatchString(body) && !slices.Contains(names, body) {
+			body += "(" + strings.Join(names, ", ") + ")"
+		}
+		if f.Result != types.Void {
+			body = "return " + body
+		}
+		fmt.Fprintf(&text, "%s %s(%s) { %s; }\n", spell(f.Result), standInName(number), strings.Join(params, ", "), body)
+	}
+	return lang.File{Name: standInFile + s.name + ">", Text: []byte(text.String())}
+}
+
+// apply turns the calls to the stand-ins. Those in code that a stand-in itself runs stay as they are,
+// so the new function may be built on the old, and nothing becomes recursive.
+func (s swap) apply(number int, checked *lang.Result) *tree.Program {
+	standIns, inside := map[string]*tree.Func{}, map[*tree.Func]bool{}
+	for _, f := range checked.Program.Functions {
+		if f.Name == standInName(number) {
+			standIns[signature(f)] = f
+			maps.Copy(inside, (&tree.Program{Main: f}).Reached())
+		}
+	}
+	pass, turned := &lab.Pass{Result: checked}, map[tree.Node]*tree.Func{}
+	find := func(node tree.Node) bool {
+		if callee := calleeOf(node, s.name, pass); callee != nil {
+			turned[node] = standIns[signature(callee)]
+		}
+		return true
+	}
+	for _, f := range checked.Program.Functions {
+		if !inside[f] {
+			tree.Walk(f.Body, find)
+		}
+	}
+	for _, v := range checked.Program.Globals {
+		tree.Walk(v.Init, find)
+	}
+	return tree.Rewrite{Expr: func(old, fresh tree.Expr) tree.Expr {
+		if turned[old] == nil {
+			return fresh
+		}
+		if builtin, ok := fresh.(*tree.Builtin); ok {
+			return &tree.Call{Typed: builtin.Typed, Func: turned[old], Args: builtin.Args}
+		}
+		fresh.(*tree.Call).Func = turned[old]
+		return fresh
+	}}.Apply(checked.Program)
+}
+
+var libraryName = regexp.MustCompile(`\b[wW]k[A-Z]`)
+
+// library returns all of it with its macros expanded. As a host's declarations, it is then safe from the
+// shader's macros, is hidden by what the shader includes itself, and serves Cg too.
+var library = sync.OnceValue(func() string {
+	members, _ := fs.Glob(shaders.Library, "*")
+	var includes, text strings.Builder
+	for _, member := range members {
+		fmt.Fprintf(&includes, "#include <welkin/%s>\n", member)
+	}
+	var log diag.Log
+	names := syntax.NewNames()
+	p := preprocess.New(&log, names, func(name string, _ bool, _ string) (lang.File, error) {
+		text, err := fs.ReadFile(shaders.Library, strings.TrimPrefix(name, "welkin/"))
+		return lang.File{Name: name, Text: text}, err
+	})
+	for _, t := range p.Run([]lang.File{{Text: []byte(includes.String())}}) {
+		if text.WriteString(names.Spell(t) + " "); t.Kind == syntax.Semicolon || t.Kind == syntax.LBrace {
+			text.WriteByte('\n')
+		}
+	}
+	return text.String()
+})

@@ -1,0 +1,203 @@
+// Package sweep draws a shader with one or two things varied, side by side.
+//
+// Each cell is what an edit by hand would draw. A parameter is set as --set would set it; a literal or
+// an operator is replaced in the text, so it may stand in a macro, an #if or an array's size; and a
+// function's calls are turned to a stand-in, which the checker fits to them as it would any call.
+package sweep
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/welkin-gfx/welkin/internal/host"
+	"github.com/welkin-gfx/welkin/internal/imageio"
+	"github.com/welkin-gfx/welkin/internal/lab"
+	"github.com/welkin-gfx/welkin/internal/lab/diff"
+	"github.com/welkin-gfx/welkin/internal/lang"
+	"github.com/welkin-gfx/welkin/internal/lang/diag"
+	"github.com/welkin-gfx/welkin/internal/lang/param"
+	"github.com/welkin-gfx/welkin/internal/render"
+)
+
+// A Result is a sheet. The first axis runs across it, and the second down.
+type Result struct {
+	Axes  []Axis `json:"axes"`
+	Cells []Cell `json:"cells"` // a row at a time
+
+	subject *lab.Subject
+	knobs   []*knob
+}
+
+// A Cell is the shader with one value from each axis.
+type Cell struct {
+	Values []string `json:"values"`
+	// Change is diff's score against the shader as written, and Identical says that no bit differs.
+	Change    float64 `json:"change"`
+	Identical bool    `json:"identical"`
+	// Error says why there is no picture.
+	Error   string          `json:"error,omitempty"`
+	Picture imageio.Picture `json:"-"`
+}
+
+// A knob is an axis that has been found in the shader.
+type knob struct {
+	kind  string
+	about string                    // for the sheet's title
+	label func(value string) string // for a row or a column
+	turn  func(v *variant, value string) error
+}
+
+// A variant is all that sets one cell's shader apart.
+type variant struct {
+	frame    render.Frame
+	settings *param.Set
+	splices  []splice
+	swaps    []swap
+	library  bool
+}
+
+// Run draws the cells, and calls done after each. The settings are those that the subject was opened
+// with. A value that does not compile is an error, but one that never ends leaves only its cell empty.
+func Run(ctx context.Context, subject *lab.Subject, settings []string, axes []Axis, done func()) (*Result, error) {
+	if err := CheckAxes(axes, subject.Frame.Width, subject.Frame.Height); err != nil {
+		return nil, err
+	}
+	r := &Result{Axes: slices.Clone(axes), Cells: []Cell{{}}, subject: subject}
+	for i, axis := range axes {
+		k, err := findKnob(subject, axis.What)
+		if err != nil {
+			return nil, err
+		}
+		r.knobs, r.Axes[i].Kind = append(r.knobs, k), k.kind
+		var cells []Cell
+		for _, value := range axis.Values {
+			for _, cell := range r.Cells {
+				cells = append(cells, Cell{Values: append(slices.Clone(cell.Values), value)})
+			}
+		}
+		r.Cells = cells
+	}
+	// A slip in the last value should not have to wait for all the drawing.
+	for _, cell := range r.Cells {
+		if _, _, err := r.compile(cell, settings); err != nil {
+			return nil, err
+		}
+	}
+	// The shader as written may be the one that never ends.
+	original, noOriginal := lab.Draw(ctx, subject.Original, subject.Frame)
+	for i := range r.Cells {
+		cell := &r.Cells[i]
+		renderer, frame, err := r.compile(*cell, settings)
+		if err != nil {
+			return nil, err
+		}
+		picture, err := lab.Draw(ctx, renderer, frame)
+		var endless diag.List
+		switch {
+		case errors.As(err, &endless):
+			cell.Error, cell.Change = r.subject.Endless(endless), 1
+		case err != nil:
+			return nil, err
+		case noOriginal != nil:
+			cell.Picture, cell.Change = picture, 1
+		default:
+			cell.Picture, cell.Change, cell.Identical = picture, diff.Shown(original, picture).Score, diff.SameBits(original, picture)
+		}
+		done()
+	}
+	return r, nil
+}
+
+func findKnob(subject *lab.Subject, what string) (*knob, error) {
+	assigned := func(value string) string { return what + " = " + value }
+	switch {
+	case what == "time":
+		return &knob{"time", what, assigned, setTime}, nil
+	case strings.Contains(what, ":") || what[0] >= '0' && what[0] <= '9':
+		return tokenKnob(subject, what)
+	}
+	if k := functionKnob(subject, what); k != nil {
+		return k, nil
+	}
+	return &knob{"parameter", what, assigned, func(v *variant, value string) error { return v.settings.Add(what + "=" + value) }}, nil
+}
+
+func setTime(v *variant, value string) error {
+	seconds, err := strconv.ParseFloat(value, 64)
+	if err != nil || !(math.Abs(seconds*v.frame.Rate) <= math.MaxInt32) {
+		return fmt.Errorf("a time is a number of seconds, up to %.0f", math.MaxInt32/v.frame.Rate)
+	}
+	v.frame = v.frame.AtTime(seconds)
+	return nil
+}
+
+func (r *Result) compile(cell Cell, settings []string) (*render.Renderer, render.Frame, error) {
+	v := &variant{frame: r.subject.Frame, settings: new(param.Set)}
+	for _, setting := range settings {
+		if err := v.settings.Add(setting); err != nil {
+			return nil, v.frame, err
+		}
+	}
+	for i, k := range r.knobs {
+		if err := k.turn(v, cell.Values[i]); err != nil {
+			return nil, v.frame, fmt.Errorf("cannot make %s %q: %w", r.Axes[i].What, cell.Values[i], err)
+		}
+		v.library = v.library || libraryName.MatchString(cell.Values[i])
+	}
+	options := r.subject.Options
+	options.Settings, options.Check = v.settings, v.check
+	renderer, err := render.New(r.subject.Shader, options)
+	var failures diag.List
+	switch {
+	case errors.As(err, &failures):
+		heading := diag.Diagnostic{Note: diag.Note{Message: "the shader does not compile with " + r.caption(cell)}}
+		if strings.HasPrefix(failures[0].Location.File, standInFile) {
+			heading = heading.With(diag.Note{Message: "a value may also be an expression in the function's parameters, as in wkFbm(p, 0, wkOctaves(5))"})
+		}
+		return nil, v.frame, append(diag.List{heading}, failures...)
+	case err != nil:
+		return nil, v.frame, err
+	}
+	if err := v.settings.Err(); err != nil {
+		return nil, v.frame, errors.Join(err, r.functionsInstead())
+	}
+	return renderer, v.frame, nil
+}
+
+// functionsInstead offers a function for a name that is no parameter.
+func (r *Result) functionsInstead() error {
+	for _, axis := range r.Axes {
+		for _, pass := range r.subject.Passes {
+			for _, f := range pass.Reached() {
+				if axis.Kind == "parameter" && diag.Suggest(axis.What, []string{f.Name}) != "" {
+					return fmt.Errorf("did you mean the function '%s'?", f.Name)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// check compiles one pass of the variant.
+func (v *variant) check(pass *host.Pass, unit lang.Unit) (*lang.Result, error) {
+	if v.library {
+		unit.Host += library()
+	}
+	unit = applySplices(unit, v.splices)
+	for i, s := range v.swaps {
+		unit.Files = append(slices.Clip(unit.Files), s.standIns(i, pass))
+	}
+	checked, err := lang.Compile(unit)
+	if err != nil {
+		return nil, err
+	}
+	for i, s := range v.swaps {
+		checked.Program = s.apply(i, checked)
+	}
+	return checked, nil
+}
