@@ -8,6 +8,7 @@ package host
 import (
 	"bytes"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -106,7 +107,7 @@ func Parse(file lang.File, options Options) (*Shader, error) {
 	switch start := bytes.TrimSpace(text); {
 	case bytes.HasPrefix(start, []byte("<")):
 		err = fmt.Errorf("%s is a web page, not a shader: a saved page does not hold the code. Paste the code into a file, or export the shader as JSON", file.Name)
-	case bytes.HasPrefix(start, []byte("{")) || bytes.HasPrefix(start, []byte("[")):
+	case bytes.HasPrefix(start, []byte("{")) || bytes.HasPrefix(start, []byte("[")) || strings.EqualFold(filepath.Ext(file.Name), ".json"):
 		err = a.fromJSON(text)
 	case options.ShaderID != "":
 		err = fmt.Errorf("%s is not a Shadertoy export, so it has no shader with the ID %q", file.Name, options.ShaderID)
@@ -152,6 +153,11 @@ func (a *assembly) finish() (*Shader, error) {
 	}
 	a.feedImageBack()
 	for _, p := range a.Passes() {
+		for sampler, input := range p.Inputs {
+			if input.Buffer != nil && !slices.Contains(a.Buffers, input.Buffer) {
+				return nil, fmt.Errorf("%s: %s is bound to a sound, which draws nothing to read", a.Name, sampler)
+			}
+		}
 		if !strings.HasPrefix(p.Unit.Host, uniforms) {
 			continue
 		}

@@ -133,7 +133,7 @@ func (g *graph) advance(ctx context.Context, frame Frame) error {
 	}
 	g.drawn = nil
 	first := min(0, frame.Index)
-	if last != nil && last.Index < frame.Index && last.Width == frame.Width && last.Height == frame.Height && last.Rate == frame.Rate {
+	if last != nil && 0 <= last.Index && last.Index < frame.Index && last.Width == frame.Width && last.Height == frame.Height && last.Rate == frame.Rate {
 		first = last.Index + 1
 	} else if err := g.clear(frame); err != nil {
 		return err

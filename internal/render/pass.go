@@ -35,7 +35,7 @@ func (g *graph) compile(source *host.Pass, output output) (*pass, error) {
 	}
 	checked, err := options.Check(source, unit)
 	if err != nil {
-		return nil, err
+		return nil, hintAtShapes(err)
 	}
 	g.warn(checked.Warnings...)
 	p := &pass{source: source, sources: checked.Sources, threads: options.Threads, unbound: map[string]bool{}}

@@ -33,7 +33,7 @@ type stage struct {
 	output output
 }
 
-func (stage) Input(b mathlib.Builder, v *tree.Var) []*ir.Value {
+func (s stage) Input(b mathlib.Builder, v *tree.Var) []*ir.Value {
 	x, y := b.Input(xPlane), b.Input(yPlane)
 	switch v.Name {
 	case "gl_FragCoord":
@@ -45,6 +45,7 @@ func (stage) Input(b mathlib.Builder, v *tree.Var) []*ir.Value {
 			return []*ir.Value{b.FDiv(x, b.Uniform(sizeBuffer, 0)), b.FDiv(y, b.Uniform(sizeBuffer, 1))}
 		}
 	}
+	s.graph.warn(s.warningAt(v.At, "no vertex shader sets '%s', so it is zero; the picture's coordinates are in v_texcoord", v.Name))
 	return nil
 }
 

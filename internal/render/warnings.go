@@ -1,7 +1,9 @@
 package render
 
 import (
+	"errors"
 	"slices"
+	"strings"
 
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
 )
@@ -36,9 +38,21 @@ func (g *graph) warnOfUnbound(p *pass, sampler string, at diag.Span) {
 func (g *graph) warnOfUnsetUniforms(p *pass) {
 	for _, u := range p.program.Uniforms {
 		if u.Default == nil && !holdsSampler(u.Var.Type) && p.uniform(u.Var.Name, Frame{}) == nil {
-			g.warn(p.warningAt(u.Var.At, "nothing sets the uniform '%s', so it is zero", u.Var.Name))
+			g.warn(p.warningAt(u.Var.At, "nothing sets the uniform '%s', so it is zero; give it a value with --set %[1]s=VALUE", u.Var.Name))
 		}
 	}
+}
+
+// hintAtShapes adds a note to an error that a shader may owe to its cubemap or volume not being bound.
+func hintAtShapes(err error) error {
+	list, _ := errors.AsType[diag.List](err)
+	for i, d := range list {
+		if strings.Contains(d.Message, "(sampler2D, vec3") && strings.Contains(d.Source, "iChannel") {
+			list[i] = d.With(diag.Note{Message: "a channel is 2D unless a cubemap or a volume is bound to it, as in --channel 0=sky.png,cube"})
+			break
+		}
+	}
+	return err
 }
 
 func (g *graph) warnOfIdleChannels() {

@@ -1,0 +1,104 @@
+package render_test
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/welkin-gfx/welkin/internal/engine/backends"
+	"github.com/welkin-gfx/welkin/internal/host"
+	"github.com/welkin-gfx/welkin/internal/lang"
+	"github.com/welkin-gfx/welkin/internal/render"
+	"github.com/welkin-gfx/welkin/internal/shadertest"
+)
+
+// summing adds up 1 and iMouse.x over its frames, and so shows which of them were drawn with which mouse.
+func summing(t *testing.T) *render.Renderer {
+	r, err := shadertest.Compile(`#iChannel0 "self"
+		void mainImage(out vec4 O, vec2 U) { O = texelFetch(iChannel0, ivec2(U), 0) + vec4(1, iMouse.x, 0, 0); }`, render.Options{Floats: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func TestFeedbackCarriesOnOrStartsAgain(t *testing.T) {
+	r := summing(t)
+	for _, c := range []struct {
+		width, index int
+		mouse        float64
+		want         [2]float32
+	}{
+		{3, 2, 1, [2]float32{3, 3}},
+		{3, 2, 1, [2]float32{3, 3}},     // the same frame
+		{3, 4, 10, [2]float32{5, 23}},   // on from the last
+		{3, 1, 100, [2]float32{2, 200}}, // an earlier one
+		{5, 2, 1, [2]float32{3, 3}},     // another size
+		{5, -7, 1, [2]float32{1, 1}},    // before the start
+		{5, 0, 1, [2]float32{1, 1}},
+	} {
+		frame := shadertest.Size(c.width, 3).AtIndex(c.index)
+		frame.Mouse[0] = c.mouse
+		picture := r.NewPicture(c.width, 3)
+		if err := r.Draw(t.Context(), frame, picture); err != nil {
+			t.Fatal(err)
+		}
+		for pixel := range slices.Chunk(picture.Floats, 4) {
+			if [2]float32(pixel) != c.want {
+				t.Fatalf("%+v: got %v", c, pixel)
+			}
+		}
+	}
+}
+
+func TestAnInterruptedFrameLeavesNoTrace(t *testing.T) {
+	r, frame := summing(t), shadertest.Size(1, 1)
+	picture := r.NewPicture(1, 1)
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	if err := r.Draw(ended, frame.AtIndex(1<<30), picture); !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %v", err)
+	}
+	if err := r.Draw(t.Context(), frame.AtIndex(3), picture); err != nil || picture.Floats[0] != 4 {
+		t.Fatalf("got %v and %v", picture.Floats, err)
+	}
+}
+
+func TestBuffersPastTheLimitAreRefused(t *testing.T) {
+	err := summing(t).Stream(t.Context(), shadertest.Size(16384, 16384), nil)
+	if err == nil || !strings.Contains(err.Error(), "would take 8192 MiB, and the limit is 4096 MiB") {
+		t.Fatalf("got %v", err)
+	}
+}
+
+func TestSoundNumbersItsSamples(t *testing.T) {
+	for source, want := range map[string]func(n int) [2]float32{
+		"// vec2 mainSound(float t)\nvec2 mainSound(int n, float t) { return vec2(n, t); }": func(n int) [2]float32 { return [2]float32{float32(n), float32(n) / 44100} },
+		"vec2 mainSound(in float t) { return vec2(t, iSampleRate); }":                       func(n int) [2]float32 { return [2]float32{float32(n) / 44100, 44100} },
+	} {
+		shader, err := host.Parse(lang.File{Name: "s", Text: []byte(source)}, host.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		sound, err := render.NewSound(shader, render.Options{Engine: backends.Available()[0]})
+		if err != nil {
+			t.Fatal(err)
+		}
+		const first, count = 131000, 300 // over the end of a block
+		next := first
+		err = sound.Stream(t.Context(), first, count, func(samples [][2]float32) error {
+			for _, sample := range samples {
+				if sample != want(next) {
+					t.Fatalf("sample %d is %v, want %v", next, sample, want(next))
+				}
+				next++
+			}
+			return nil
+		})
+		if err != nil || next != first+count {
+			t.Fatalf("it ended at sample %d with %v", next, err)
+		}
+	}
+}
