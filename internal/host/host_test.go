@@ -421,6 +421,7 @@ func TestBadInput(t *testing.T) {
 		{files{"s": `{"Error": "Shader not found"}`}, "", `s: it holds no shader, but an error from Shadertoy's API: "Shader not found"`},
 		{files{"s": whole[:len(whole)/2]}, "", "s: its JSON is cut short"},
 		{files{"s": "{\n\"a\" 1}"}, "", "s: its JSON is damaged on line 2"},
+		{files{"s": `{"a": 1,}`}, "", "s: its JSON is damaged on line 1"},
 		{files{"s": `{"name": "a package"}`}, "", "holds no Shadertoy shader"},
 		{files{"s": `{"renderpass": 3}`}, "", "cannot be a JSON number"},
 		{files{"s": strings.Repeat("[", 1e5)}, "", "s: its JSON is damaged"},

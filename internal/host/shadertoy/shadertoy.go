@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"path"
 	"slices"
 	"strings"
@@ -179,7 +180,7 @@ func explain(err error, data []byte) error {
 	switch {
 	case !ok:
 		return err
-	case broken.Offset >= int64(len(bytes.TrimRight(data, " \t\r\n"))) && !strings.Contains(err.Error(), "after top-level"):
+	case errors.Is(json.NewDecoder(bytes.NewReader(data)).Decode(new(json.RawMessage)), io.ErrUnexpectedEOF) || len(data) == 0:
 		return fmt.Errorf("its JSON is cut short after %d bytes; save it again", len(data))
 	}
 	return fmt.Errorf("its JSON is damaged on line %d, at byte %d: %w", line(broken.Offset), broken.Offset, err)
