@@ -32,6 +32,7 @@ median over successive frames, each drawn in full to 8-bit pixels in memory.`,
 	cmd.Flags().IntVar(&frames, "frames", 10, "time `K` frames")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	flags.addTo(cmd)
+	flags.quality.addTo(cmd)
 	cmd.RunE = job(func(cmd *cobra.Command, args []string) error {
 		if frames < 1 {
 			return usagef("--frames must be at least 1")

@@ -97,9 +97,10 @@ func (f *engineFlags) resolve() (render.Options, error) {
 
 // drawingFlags are those of every command that draws.
 type drawingFlags struct {
-	input  inputFlags
-	frame  frameFlags
-	engine engineFlags
+	input   inputFlags
+	frame   frameFlags
+	engine  engineFlags
+	quality qualityFlags // zero, unless the command has added them
 }
 
 func (f *drawingFlags) addTo(cmd *cobra.Command) {
@@ -115,5 +116,8 @@ func (f *drawingFlags) resolve(cmd *cobra.Command) (render.Frame, render.Options
 		return frame, render.Options{}, err
 	}
 	options, err := f.engine.resolve()
+	if err == nil {
+		err = f.quality.apply(cmd, &frame, &options)
+	}
 	return frame, options, err
 }

@@ -49,6 +49,7 @@ A film starts at --time or --frame, and lasts for --duration or --frames. Over i
 	}
 	flags.output.addTo(cmd)
 	flags.drawing.addTo(cmd)
+	flags.drawing.quality.addTo(cmd)
 	flags.film.addTo(cmd)
 	cmd.RunE = job(func(cmd *cobra.Command, args []string) error { return flags.run(cmd, args[0]) })
 	return cmd
@@ -74,6 +75,7 @@ func (f *renderFlags) run(cmd *cobra.Command, input string) error {
 		return err
 	}
 	options.Floats = out.floats()
+	options.Sampling.Clamped, options.Sampling.Alpha = out.picture != imageio.EXR && out.picture != imageio.HDR, f.output.alpha
 	switch single := out.pattern == nil && out.picture != ""; {
 	case out.name == "wav":
 		const usualSeconds = 180 // as on Shadertoy

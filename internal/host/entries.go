@@ -20,13 +20,15 @@ const (
 
 const partMain = "layout(location = 0) out vec4 welkin_colour;\nuniform int " + PartUniform + ";\nvoid main() {\n"
 
+// faceDirections is the GLSL of the way to the point (s, t), each from -1 to 1, on each face of a cube.
+const faceDirections = "vec3[6](vec3(1.0, -t, -s), vec3(-1.0, -t, s), vec3(s, 1.0, t), vec3(s, -1.0, -t), vec3(s, -t, 1.0), vec3(-s, -t, -1.0))"
+
 var mainCubemap = lang.Entry{Name: "mainCubemap", Main: partMain + fmt.Sprintf(`
 	vec2 welkin_position = gl_FragCoord.xy;
 	float s = gl_FragCoord.x / %[1]d.0 - 1.0, t = gl_FragCoord.y / %[1]d.0 - 1.0;
-	vec3 welkin_origin = vec3(0.0), welkin_direction = normalize(vec3[6](
-		vec3(1.0, -t, -s), vec3(-1.0, -t, s), vec3(s, 1.0, t), vec3(s, -1.0, -t), vec3(s, -t, 1.0), vec3(-s, -t, -1.0))[%[2]s]);
+	vec3 welkin_origin = vec3(0.0), welkin_direction = normalize(%[3]s[%[2]s]);
 	mainCubemap(welkin_colour, welkin_position, welkin_origin, welkin_direction);
-}`, CubeSide/2, PartUniform)}
+}`, CubeSide/2, PartUniform, faceDirections)}
 
 var soundByTimeAlone = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bvec2\s+mainSound\s*\([^,)]*\)`) })
 

@@ -16,7 +16,8 @@ type Frame struct {
 	// Mouse is as Shadertoy has it: the pointer, then where its button went down.
 	Mouse [4]float64
 
-	part int // which face of a cube, or which block of sound
+	part    int  // which face of a cube, or which block of sound
+	clamped bool // the picture holds only 0 to 1
 }
 
 // AtIndex returns the frame with that number.
@@ -50,6 +51,11 @@ func (f Frame) uniform(name string) []float64 {
 		return f.Mouse[:]
 	case "iDate", "u_date":
 		return []float64{2020, 0, 1, f.Time}
+	case "wkClamped":
+		if f.clamped {
+			return []float64{1}
+		}
+		return []float64{0}
 	case host.PartUniform:
 		return []float64{float64(f.part)}
 	}

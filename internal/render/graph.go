@@ -68,7 +68,7 @@ func (g *graph) compileRoot(source *host.Pass) (root *pass, err error) {
 	switch {
 	case slices.Contains(g.shader.Buffers, source):
 		g.target(source)
-	case g.options.Floats || source == g.shader.Sound:
+	case g.options.floatImage() || source == g.shader.Sound:
 		root, err = g.compile(source, floatPicture)
 	default:
 		root, err = g.compile(source, bytePicture)

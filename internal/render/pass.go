@@ -25,6 +25,7 @@ type pass struct {
 	measured map[*host.Media]*picture
 	workers  []*worker
 	threads  int
+	shift    [2]float32 // of the sample being drawn, from each pixel's centre
 }
 
 func (g *graph) compile(source *host.Pass, output output) (*pass, error) {
@@ -64,13 +65,19 @@ func hasDiscard(f *tree.Func) (found bool) {
 }
 
 // buffers returns what the workers bind for a frame.
-func (p *pass) buffers(frame Frame) [][]uint32 {
+func (p *pass) buffers(frame Frame) [][]uint32 { return p.bind(frame, p.textures(frame)) }
+
+func (p *pass) bind(frame Frame, textures [][]uint32) [][]uint32 {
+	return p.kernel.Buffers(p.uniformWords(frame), textures...)
+}
+
+func (p *pass) textures(frame Frame) [][]uint32 {
 	size := frame.sizeOf(p.source)
 	textures := [][]uint32{{math.Float32bits(float32(size.x)), math.Float32bits(float32(size.y))}}
 	for _, b := range p.bindings {
 		textures = append(textures, b.words(frame))
 	}
-	return p.kernel.Buffers(p.uniformWords(frame), textures...)
+	return textures
 }
 
 // explain gives an endless loop its place in the source.

@@ -8,6 +8,7 @@ package render
 import (
 	"context"
 	"fmt"
+	"iter"
 	"sync/atomic"
 
 	"github.com/welkin-gfx/welkin/internal/engine"
@@ -29,7 +30,9 @@ type Options struct {
 	Engine  engine.Engine
 	Threads int // 0: one for each core
 	// Floats keeps the shader's own numbers. Otherwise they are rounded to bytes, as GL does.
-	Floats bool
+	Floats     bool
+	Sampling   Sampling
+	Projection host.Projection
 	// Settings, if set, override the parameters of every pass.
 	Settings *param.Set
 	// Unoptimised skips the optimiser, which changes no bit.
@@ -38,12 +41,16 @@ type Options struct {
 	Check func(*host.Pass, lang.Unit) (*lang.Result, error)
 }
 
+// floatImage reports whether the image's pass hands back floats, which are then rounded if need be.
+func (o Options) floatImage() bool { return o.Floats || o.Sampling.count() > 1 }
+
 // A Renderer draws one shader, a frame at a time.
 type Renderer struct {
 	Warnings diag.List
 	options  Options
 	image    *pass
 	graph    *graph
+	sums     []sum // of the strip whose samples are being drawn
 	// sawNumber is set once a pixel of the frame has been seen to hold no NaN.
 	sawNumber atomic.Bool
 }
@@ -52,6 +59,10 @@ type Renderer struct {
 func New(shader *host.Shader, options Options) (*Renderer, error) {
 	if shader.Image == nil {
 		return nil, fmt.Errorf("%s has sound but no picture: write it to a .wav file", shader.Name)
+	}
+	shader, err := shader.Projected(options.Projection)
+	if err != nil {
+		return nil, err
 	}
 	g := newGraph(shader, options)
 	image, err := g.compileRoot(shader.Image)
@@ -88,37 +99,66 @@ func (r *Renderer) NewPicture(width, height int) imageio.Picture {
 	return imageio.NewPicture(width, height, r.options.Floats)
 }
 
-// Draw draws a whole frame into a picture from NewPicture.
+// Draw draws a whole frame into a picture from NewPicture. One made with Floats can also fill a picture of bytes.
 func (r *Renderer) Draw(ctx context.Context, frame Frame, into imageio.Picture) error {
-	buffers, err := r.begin(ctx, frame)
+	drawRows, err := r.begin(ctx, frame, into.Bytes != nil)
 	if err != nil {
 		return err
 	}
-	return r.drawRows(ctx, buffers, into, 0)
+	if r.options.Sampling.count() == 1 {
+		return drawRows(into, 0)
+	}
+	// Only a strip's sums are kept at once.
+	for bottom, top := range strips(frame) {
+		if err := drawRows(into.Rows(frame.Height-top, frame.Height-bottom), bottom); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// begin draws all that the image of a frame reads, and returns what the image's workers bind.
-func (r *Renderer) begin(ctx context.Context, frame Frame) ([][]uint32, error) {
-	if err := r.graph.advance(ctx, frame); err != nil {
+// Rewind makes the next frame start its buffers afresh, whichever frame came before.
+func (r *Renderer) Rewind() { r.graph.drawn = nil }
+
+// advance draws a frame's buffers, and returns the frame as the shader sees it.
+func (r *Renderer) advance(ctx context.Context, frame Frame) (_ Frame, err error) {
+	if frame.Width, err = r.options.Projection.ShaderWidth(frame.Width, frame.Height); err != nil {
+		return frame, err
+	}
+	return frame, r.graph.advance(ctx, frame)
+}
+
+// begin draws all that the image of a frame reads, and returns what draws the image's rows.
+func (r *Renderer) begin(ctx context.Context, frame Frame, bytes bool) (drawRows func(into imageio.Picture, bottom int) error, err error) {
+	if frame, err = r.advance(ctx, frame); err != nil {
 		return nil, err
 	}
 	r.sawNumber.Store(false)
-	return r.image.buffers(frame), nil
+	frame.clamped = bytes || r.options.Sampling.Clamped
+	textures := r.image.textures(frame)
+	buffers := r.image.bind(frame, textures)
+	return func(into imageio.Picture, bottom int) error {
+		if r.options.Sampling.count() > 1 || r.options.Floats && bytes {
+			return r.drawSamples(ctx, frame, textures, into, bottom)
+		}
+		rows := band{into.Width, into.Height, bottom}
+		return r.image.draw(ctx, buffers, rows, func(w *worker) {
+			w.store(into)
+			r.lookForNumber(w, rows)
+		})
+	}, nil
 }
 
-func (r *Renderer) drawRows(ctx context.Context, buffers [][]uint32, into imageio.Picture, bottom int) error {
-	rows := band{into.Width, into.Height, bottom}
-	return r.image.draw(ctx, buffers, rows, func(w *worker) {
-		w.store(into)
-		if !r.sawNumber.Load() {
-			w.eachPixel(rows, func(lane, _, _ int) bool {
-				nan := w.batch.Out[flagPlane][lane] != 0
-				if !nan {
-					r.sawNumber.Store(true)
-				}
-				return nan
-			})
+func (r *Renderer) lookForNumber(w *worker, rows band) {
+	if r.sawNumber.Load() {
+		return
+	}
+	w.eachPixel(rows, func(lane, _, _ int) bool {
+		nan := w.batch.Out[flagPlane][lane] != 0
+		if !nan {
+			r.sawNumber.Store(true)
 		}
+		return nan
 	})
 }
 
@@ -131,27 +171,38 @@ func (r *Renderer) FrameWarnings() diag.List {
 		"or sqrt, log or pow of a negative number", r.graph.shader.Name)}
 }
 
-// stripPixels is about how much of a frame Stream holds at once.
+// stripPixels is about how much of a frame is in hand at once.
 const stripPixels = 1 << 20
+
+func stripRows(frame Frame) int { return max(stripPixels/frame.Width/tileSide, 1) * tileSide }
+
+// strips yields the bottom and the top of each strip of a frame, the highest first.
+func strips(frame Frame) iter.Seq2[int, int] {
+	return func(yield func(bottom, top int) bool) {
+		rows := stripRows(frame)
+		for bottom := (frame.Height - 1) / rows * rows; bottom >= 0; bottom -= rows {
+			if !yield(bottom, min(bottom+rows, frame.Height)) {
+				return
+			}
+		}
+	}
+}
 
 // Stream draws a frame in strips, the top one first. A strip lasts until emit returns.
 func (r *Renderer) Stream(ctx context.Context, frame Frame, emit func(strip imageio.Picture) error) error {
-	buffers, err := r.begin(ctx, frame)
+	drawRows, err := r.begin(ctx, frame, !r.options.Floats)
 	if err != nil {
 		return err
 	}
-	rows := max(stripPixels/frame.Width/tileSide, 1) * tileSide
-	buffer := r.NewPicture(frame.Width, min(rows, frame.Height))
-	for top := frame.Height; top > 0; {
-		bottom := (top - 1) / rows * rows
+	buffer := r.NewPicture(frame.Width, min(stripRows(frame), frame.Height))
+	for bottom, top := range strips(frame) {
 		strip := buffer.Rows(0, top-bottom)
-		if err := r.drawRows(ctx, buffers, strip, bottom); err != nil {
+		if err := drawRows(strip, bottom); err != nil {
 			return err
 		}
 		if err := emit(strip); err != nil {
 			return err
 		}
-		top = bottom
 	}
 	return nil
 }

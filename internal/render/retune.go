@@ -10,7 +10,8 @@ import (
 
 // Advance draws a frame's buffers, as Draw would, but not its image.
 func (r *Renderer) Advance(ctx context.Context, frame Frame) error {
-	return r.graph.advance(ctx, frame)
+	_, err := r.advance(ctx, frame)
+	return err
 }
 
 // Retune compiles the shader again with other settings. Its buffers keep their pictures, so feedback

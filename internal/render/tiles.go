@@ -57,7 +57,7 @@ func (p *pass) draw(ctx context.Context, buffers [][]uint32, rows band, store fu
 		w, failure := p.workers[thread], &failures[thread]
 		w.Bind(buffers)
 		for tile := int(next.Add(1) - 1); tile < tiles; tile = int(next.Add(1) - 1) {
-			w.fill(point{tile % across * tileSide, tile / across * tileSide}, rows)
+			w.fill(point{tile % across * tileSide, tile / across * tileSide}, rows, p.shift)
 			err := ctx.Err()
 			if err == nil {
 				err = engine.Run(ctx, p.kernel, w, &w.batch, len(w.quads)*engine.QuadLanes)
@@ -86,7 +86,7 @@ func (p *pass) draw(ctx context.Context, buffers [][]uint32, rows band, store fu
 }
 
 // fill gives the batch the quads of a tile that touch the band.
-func (w *worker) fill(tile point, rows band) {
+func (w *worker) fill(tile point, rows band, shift [2]float32) {
 	w.quads = w.quads[:0]
 	for _, offset := range &zOrder {
 		quad := point{tile.x + offset.x, tile.y + offset.y}
@@ -94,7 +94,7 @@ func (w *worker) fill(tile point, rows band) {
 			continue
 		}
 		lane := len(w.quads) * engine.QuadLanes
-		x, y := float32(quad.x), float32(quad.y+rows.bottom)
+		x, y := float32(quad.x)+shift[0], float32(quad.y+rows.bottom)+shift[1]
 		left, right := math.Float32bits(x+0.5), math.Float32bits(x+1.5)
 		low, high := math.Float32bits(y+0.5), math.Float32bits(y+1.5)
 		setQuad(w.batch.In[xPlane][lane:], left, right, left, right)

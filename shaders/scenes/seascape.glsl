@@ -194,14 +194,21 @@ vec3 radiance(vec3 direction, float pixel, float jitter) {
     return rise < 0.0 ? mix(light, horizon, 0.6 * exp(rise / (0.6 * pixel + 0.0005 * haze))) : light;
 }
 
+// Light as a screen should show it. Like a camera, this opens up as the sky dims.
+vec3 develop(vec3 light, float vignette, vec2 fragCoord) {
+    light *= exp2(exposure) * 0.5 / sqrt(wkLuminance(skylight)) * vignette;
+    return wkDither(wkToSrgb(wkToneMap(light)), fragCoord);
+}
+
+uniform bool wkClamped; // Whether the picture holds only 0 to 1, as a PNG does and an EXR does not.
+
 void mainCubemap(out vec4 fragColor, in vec2 fragCoord, in vec3 origin, in vec3 direction) {
-    fragColor = vec4(radiance(normalize(direction), 2.0 / iResolution.y, wkJitter(fragCoord)), 1.0);
+    vec3 light = radiance(normalize(direction), 2.0 / iResolution.y, wkJitter(fragCoord));
+    fragColor = vec4(wkClamped ? develop(light, 1.0, fragCoord) : exp2(exposure) * light, 1.0);
 }
 
 void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     vec3 direction = wkCameraRay(wkLookAt(vec3(0.0), vec3(0.0, 0.13, 1.0), 0.0), LENS, fragCoord, iResolution.xy);
     vec3 light = radiance(direction, 1.0 / (LENS * min(iResolution.x, iResolution.y)), wkJitter(fragCoord));
-    // Like a camera, open up as the sky dims.
-    light *= exp2(exposure) * 0.5 / sqrt(wkLuminance(skylight)) * wkVignette(fragCoord / iResolution.xy, 0.3);
-    fragColor = vec4(wkDither(wkToSrgb(wkToneMap(light)), fragCoord), 1.0);
+    fragColor = vec4(develop(light, wkVignette(fragCoord / iResolution.xy, 0.3), fragCoord), 1.0);
 }

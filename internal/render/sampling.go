@@ -1,0 +1,184 @@
+package render
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/welkin-gfx/welkin/internal/imageio"
+)
+
+const (
+	MaxSamples = 4096
+	// shutterSamples is the number of samples for a shutter that is given none.
+	shutterSamples = 16
+)
+
+// Sampling says how many times the image is drawn for each pixel, and how those colours become one.
+// Buffers hold state, so they are drawn once a frame, at their pixels' centres, whatever it says.
+type Sampling struct {
+	Samples int     // 0: one, or shutterSamples if there is a Shutter
+	Shutter float64 // the share of the frame's interval, from its start, over which the samples are spread
+	// Clamped limits each sample to what a screen shows, as a picture of bytes always does.
+	Clamped bool
+	// Alpha says that alpha is opacity, so that a sample's colour counts as much as it shows.
+	Alpha bool
+}
+
+// Check says what is wrong with the sampling, if anything.
+func (s Sampling) Check() error {
+	switch {
+	case s.Samples < 0 || s.Samples > MaxSamples:
+		return fmt.Errorf("cannot take %d samples a pixel: the number must be from 1 to %d", s.Samples, MaxSamples)
+	case !(s.Shutter >= 0 && s.Shutter <= 1):
+		return fmt.Errorf("the shutter cannot be %v: it is a share of a frame, from 0 to 1, and 0.5 is a film camera's 180 degrees", s.Shutter)
+	case s.Shutter > 0 && s.Samples == 1:
+		return errors.New("one sample a pixel cannot show a shutter's blur: take more")
+	}
+	return nil
+}
+
+func (s Sampling) count() int {
+	if s.Shutter > 0 {
+		return cmp.Or(s.Samples, shutterSamples)
+	}
+	return max(s.Samples, 1)
+}
+
+// SetSampling holds for the frames that follow. The renderer must have been made with Floats.
+func (r *Renderer) SetSampling(s Sampling) { r.options.Sampling = s }
+
+// A sample is a place in every pixel, from its centre, and a share of the time that the shutter is open.
+type sample struct {
+	shift [2]float32
+	time  float64
+}
+
+// pattern returns n samples, one in each of n equal slices of the pixel's width, of its height, and of
+// the time. The slices are matched in the order of Sobol's points, which spreads them evenly for any n.
+func pattern(n int) []sample {
+	order := func(key func(i uint32) uint32) []int {
+		indices := make([]int, n)
+		for i := range indices {
+			indices[i] = i
+		}
+		slices.SortFunc(indices, func(a, b int) int { return cmp.Compare(key(uint32(a)), key(uint32(b))) })
+		return indices
+	}
+	middle := func(slice int) float64 { return float64(2*slice+1) / float64(2*n) }
+	// On this grid every coordinate below MaxSide is exact, so that ivec2(fragCoord) is always the pixel.
+	const grid = 1 << 24 / MaxSide
+	shift := func(slice int) float32 {
+		return float32(min(max(math.RoundToEven(middle(slice)*grid), 1), grid-1)-grid/2) / grid
+	}
+	samples, rows, moments := make([]sample, n), order(scrambledReverse), order(sobol)
+	for slice := range samples {
+		samples[slice].shift[0] = shift(slice)
+		samples[rows[slice]].shift[1] = shift(slice)
+		samples[moments[slice]].time = middle(slice)
+	}
+	return samples
+}
+
+// scrambledReverse is Sobol's first dimension with Owen's scrambling: each bit is flipped by a hash of
+// those before it. Otherwise the points would line up, and edges along those lines would stay rough.
+func scrambledReverse(i uint32) (key uint32) {
+	const seed = 19 // one for which four samples make the usual rotated grid
+	for bit := uint32(1); bit < MaxSamples; bit <<= 1 {
+		hash := (bit | i&(bit-1) + seed) * 0x9E3779B9
+		hash = (hash ^ hash>>15) * 0x85EBCA6B
+		key = key<<1 | (i/bit&1 ^ hash>>31)
+	}
+	return key
+}
+
+// sobol is the second dimension.
+func sobol(i uint32) (key uint32) {
+	for column := uint32(1 << 31); i != 0; i, column = i>>1, column^column>>1 {
+		key ^= i & 1 * column
+	}
+	return key
+}
+
+// drawSamples draws some rows of a frame once for each sample, in order, so that the sums do not depend
+// on the threads. The image's colours are floats.
+func (r *Renderer) drawSamples(ctx context.Context, frame Frame, textures [][]uint32, into imageio.Picture, bottom int) error {
+	sampling := r.options.Sampling
+	sampling.Clamped = frame.clamped
+	samples, rows := pattern(sampling.count()), band{into.Width, into.Height, bottom}
+	if len(samples) == 1 {
+		sampling.Alpha = false
+	} else if pixels := into.Width * into.Height; len(r.sums) < pixels {
+		r.sums = make([]sum, pixels)
+	}
+	defer func() { r.image.shift = [2]float32{} }()
+	for i, s := range samples {
+		moment := frame
+		moment.Time += s.time * sampling.Shutter / frame.Rate
+		r.image.shift = s.shift
+		err := r.image.draw(ctx, r.image.bind(moment, textures), rows, func(w *worker) {
+			r.lookForNumber(w, rows)
+			w.eachPixel(rows, func(lane, x, y int) bool {
+				var total sum
+				pixel := (into.Height-1-y)*into.Width + x
+				if i > 0 {
+					total = r.sums[pixel]
+				}
+				if total.add(w, lane, sampling); i < len(samples)-1 {
+					r.sums[pixel] = total
+				} else {
+					total.store(into, pixel, len(samples), sampling)
+				}
+				return true
+			})
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A sum is a pixel's samples so far. In float64, equal samples add up exactly, and the product of two
+// float32s is exact too, so it does not matter whether the processor fuses it with the addition.
+type sum [4]float64
+
+func (t *sum) add(w *worker, lane int, s Sampling) {
+	component := func(i int, clamped bool) float64 {
+		switch x := math.Float32frombits(w.batch.Out[i][lane]); {
+		case x != x, clamped && x < 0:
+			return 0
+		case clamped && x > 1:
+			return 1
+		default:
+			return float64(x)
+		}
+	}
+	alpha, weight := component(3, s.Clamped || s.Alpha), 1.0
+	if t[3] += alpha; s.Alpha {
+		weight = alpha
+	}
+	for i := 0; i < 3 && weight > 0; i++ {
+		t[i] += weight * component(i, s.Clamped)
+	}
+}
+
+func (t *sum) store(into imageio.Picture, pixel, samples int, s Sampling) {
+	for i, total := range t {
+		weight := float64(samples)
+		if s.Alpha && i < 3 && t[3] > 0 {
+			weight = t[3]
+		}
+		switch mean := float32(total / weight); {
+		case into.Bytes != nil:
+			into.Bytes[4*pixel+i] = uint8(math.RoundToEven(float64(float32(mean * 255))))
+		case mean != mean: // opposite infinities, whose NaN would have the processor's own sign
+			into.Floats[4*pixel+i] = 0
+		default:
+			into.Floats[4*pixel+i] = mean
+		}
+	}
+}
