@@ -9,6 +9,9 @@ import (
 
 const module = "github.com/welkin-gfx/welkin/"
 
+// root stands for the public package, which nothing else of ours imports.
+const root = "."
+
 // layers runs from the bottom up. A folder stands for all below it that is not listed itself, and may
 // import only from itself and from earlier lines.
 var layers = [][]string{
@@ -20,10 +23,13 @@ var layers = [][]string{
 	{"internal/render"},
 	{"internal/lab", "internal/film", "internal/shadertest"},
 	{"internal/cli"},
-	{"cmd"},
+	{"cmd", root},
 }
 
 func layerOf(path string) (layer int, folder string) {
+	if path+"/" == module {
+		path = module + root
+	}
 	for i, folders := range layers {
 		for _, f := range folders {
 			if strings.HasPrefix(path+"/", module+f+"/") && len(f) > len(folder) {
@@ -40,7 +46,7 @@ func TestImportsRunOneWay(t *testing.T) {
 		t.Fatal(err)
 	}
 	for line := range strings.Lines(string(out)) {
-		paths := slices.DeleteFunc(strings.Fields(line), func(path string) bool { return !strings.HasPrefix(path, module) })
+		paths := slices.DeleteFunc(strings.Fields(line), func(path string) bool { return !strings.HasPrefix(path+"/", module) })
 		layer, folder := layerOf(paths[0])
 		if folder == "" {
 			t.Errorf("%s is in no layer", paths[0])

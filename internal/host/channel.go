@@ -9,14 +9,16 @@ import (
 	"strings"
 
 	"github.com/welkin-gfx/welkin/internal/host/shadertoy"
+	"github.com/welkin-gfx/welkin/internal/imageio"
 	"github.com/welkin-gfx/welkin/internal/texture"
 )
 
 // A Channel binds a sampler from outside the shader. What it leaves nil suits the source.
 type Channel struct {
-	Pass    string // empty for the image, and for every pass made from the image's file
-	Sampler string // a name, or a digit for both iChannelN and u_texN
-	Source  string // a file, a buffer's name, "self" or "keyboard"
+	Pass    string           // empty for the image, and for every pass made from the image's file
+	Sampler string           // a name, or a digit for both iChannelN and u_texN
+	Source  string           // a file, a buffer's name, "self" or "keyboard"
+	Picture *imageio.Picture // if set, it is what is bound, and Source only names it
 	Filter  *texture.Filter
 	Wrap    *texture.Wrap
 	Flip    *bool
@@ -142,6 +144,10 @@ func (a *assembly) bindChannel(channel *Channel) error {
 }
 
 func (a *assembly) channelInput(c *Channel, p *Pass) (Input, error) {
+	if c.Picture != nil {
+		load := func() ([]imageio.Picture, string, error) { return []imageio.Picture{*c.Picture}, "", nil }
+		return c.showing(&Media{Name: c.Source, Flip: or(c.Flip, true), Load: load}), nil
+	}
 	if c.Source == "self" && p != a.Sound {
 		return c.reading(p), nil
 	}

@@ -1,0 +1,145 @@
+// Package welkin draws fragment shaders on the CPU, with no GPU, driver or cgo.
+//
+// Get a [Shader] from source text with [Compile], from a file with [Load], or from the built-in skies,
+// clouds and seas with [Scene]. Then ask it for any [Frame], as an image or as the shader's own floats.
+// It reads all that the welkin command does: Shadertoy and glslCanvas GLSL, Shadertoy's JSON, and Unity's
+// ShaderLab. A frame has the same bits as the command's, on every processor and at any number of threads.
+package welkin
+
+import (
+	"context"
+	"errors"
+	"image"
+	"os"
+	"slices"
+
+	"github.com/welkin-gfx/welkin/internal/host"
+	"github.com/welkin-gfx/welkin/internal/host/scene"
+	"github.com/welkin-gfx/welkin/internal/imageio"
+	"github.com/welkin-gfx/welkin/internal/lang"
+	"github.com/welkin-gfx/welkin/internal/render"
+)
+
+// A Shader is compiled and ready to draw. There is nothing to close.
+//
+// It is safe for concurrent use. Each frame is spread over all of the shader's threads, so calls take
+// turns, and what one returns never depends on those before it. A shader with feedback draws every frame
+// up to the one asked for, so it is quickest when asked for them in order.
+type Shader struct {
+	warnings []Diagnostic
+	// turn is held by the call that is drawing, and guards the rest.
+	turn     chan struct{}
+	renderer *render.Renderer
+	last     render.Frame
+}
+
+// Compile compiles source text, which diagnostics call "<source>". The options may be nil.
+// If the source is at fault, the error is an [*Error].
+func Compile(source string, options *Options) (*Shader, error) {
+	return compileFile(lang.File{Name: "<source>", Text: []byte(source)}, options)
+}
+
+// Load is like [Compile] for a shader's file, or for a folder with a file for each of Shadertoy's tabs.
+func Load(path string, options *Options) (*Shader, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return compile(func(o host.Options) (*host.Shader, error) { return host.ParseFolder(path, o) }, options)
+	}
+	file, err := host.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return compileFile(file, options)
+}
+
+// Scene is like [Compile] for one of the built-in [Scenes].
+func Scene(name string, options *Options) (*Shader, error) {
+	text, err := scene.Source(name)
+	if err != nil {
+		return nil, err
+	}
+	return compileFile(lang.File{Name: name, Text: text}, options)
+}
+
+// Scenes returns the names of the built-in scenes, in alphabetical order.
+func Scenes() []string { return scene.Names() }
+
+func compileFile(file lang.File, options *Options) (*Shader, error) {
+	return compile(func(o host.Options) (*host.Shader, error) { return host.Parse(file, o) }, options)
+}
+
+func compile(parse func(host.Options) (*host.Shader, error), options *Options) (*Shader, error) {
+	if options == nil {
+		options = new(Options)
+	}
+	reading, errReading := options.reading()
+	drawing, errDrawing := options.drawing()
+	if err := errors.Join(errReading, errDrawing); err != nil {
+		return nil, err
+	}
+	parsed, err := parse(reading)
+	if err != nil {
+		return nil, exportError(err)
+	}
+	renderer, err := render.New(parsed, drawing)
+	if err != nil {
+		return nil, exportError(err)
+	}
+	if err := drawing.Settings.Err(); err != nil {
+		return nil, err
+	}
+	return &Shader{warnings: exportDiagnostics(renderer.Warnings), turn: make(chan struct{}, 1), renderer: renderer}, nil
+}
+
+// Warnings returns what was suspect about the shader, but did not stop it from compiling.
+func (s *Shader) Warnings() []Diagnostic { return slices.Clone(s.warnings) }
+
+// Image draws a frame as a screen would show it: clamped, and rounded to bytes as GL does.
+//
+// If ctx ends first, the error is its own. A loop that never ends is an [*Error].
+func (s *Shader) Image(ctx context.Context, frame Frame) (*image.NRGBA, error) {
+	picture, err := s.draw(ctx, frame, false)
+	if err != nil {
+		return nil, err
+	}
+	if !frame.Alpha {
+		for i := 3; i < len(picture.Bytes); i += 4 {
+			picture.Bytes[i] = 255
+		}
+	}
+	return &image.NRGBA{Pix: picture.Bytes, Stride: 4 * frame.Width, Rect: image.Rect(0, 0, frame.Width, frame.Height)}, nil
+}
+
+// Floats is like [Shader.Image], but returns the shader's own numbers, unclamped. As in an image the top
+// row is first: the red, green, blue and alpha of the pixel (x, y) begin at 4*(y*frame.Width+x).
+func (s *Shader) Floats(ctx context.Context, frame Frame) ([]float32, error) {
+	picture, err := s.draw(ctx, frame, true)
+	if err != nil {
+		return nil, err
+	}
+	return picture.Floats, nil
+}
+
+func (s *Shader) draw(ctx context.Context, frame Frame, floats bool) (picture imageio.Picture, err error) {
+	moment, sampling, err := frame.resolve()
+	if err != nil {
+		return picture, err
+	}
+	select {
+	case s.turn <- struct{}{}:
+		defer func() { <-s.turn }()
+	case <-ctx.Done():
+		return picture, ctx.Err()
+	}
+	if !s.leadsTo(moment) {
+		s.renderer.Rewind()
+	}
+	s.last = moment
+	s.renderer.SetSampling(sampling)
+	picture = imageio.NewPicture(frame.Width, frame.Height, floats)
+	return picture, exportError(s.renderer.Draw(ctx, moment, picture))
+}
+
+// leadsTo reports whether the last frame is one that a fresh start would pass through on its way to next.
+func (s *Shader) leadsTo(next render.Frame) bool {
+	return s.last == next || s.last.Mouse == next.Mouse && s.last.Index >= 0 && float32(s.last.Time) == float32(next.AtIndex(s.last.Index).Time)
+}
