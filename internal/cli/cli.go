@@ -53,11 +53,15 @@ func Main() int {
 	root := &cobra.Command{
 		Use:           "welkin",
 		Short:         "Draw fragment shaders on the CPU",
+		Example:       "  welkin scenes\n  welkin render seascape -o sea.png",
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.AddCommand(renderCommand(), scenesCommand(), newCommand(), noiseCommand(), checkCommand(), benchCommand())
 	root.AddCommand(sweepCommand(), ablateCommand(), diffCommand())
+	root.AddCommand(versionCommand())
+	addCompletions(root)
 	cmd, err := root.ExecuteC()
 	var failed jobError
 	switch {

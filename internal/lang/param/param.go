@@ -104,6 +104,9 @@ func (s *Set) offer(name string) *setting {
 	return nil
 }
 
+// Offered returns the parameters that have been declared so far.
+func (s *Set) Offered() []string { return slices.Clone(s.offered) }
+
 // Variable gives a global its value, if it has one here. A uniform then becomes a constant.
 func (s *Set) Variable(v *tree.Var) {
 	if v.Storage != tree.Const && v.Storage != tree.Uniform && v.Storage != tree.Global || v.Type == types.Invalid {

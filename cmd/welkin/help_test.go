@@ -1,0 +1,29 @@
+package main
+
+import (
+	"os/exec"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// The commands are found as a user finds them, so that a new one is tested too.
+func TestEveryHelpHasAnExample(t *testing.T) {
+	section := func(help []byte, title string) string {
+		return regexp.MustCompile(`(?m)^` + title + `:\n(.+\n)+`).FindString(string(help))
+	}
+	commands := []string{""}
+	for i := 0; i < len(commands); i++ {
+		command := commands[i]
+		help, err := exec.Command("welkin", append(strings.Fields(command), "--help")...).Output()
+		if err != nil || !regexp.MustCompile(`welkin`+command+`\b`).MatchString(section(help, "Examples")) {
+			t.Errorf("welkin%s --help has no example of it (%v):\n%s", command, err, help)
+		}
+		for _, listed := range regexp.MustCompile(`(?m)^  (\S+)`).FindAllStringSubmatch(section(help, "Available Commands"), -1) {
+			commands = append(commands, command+" "+listed[1])
+		}
+	}
+	if len(commands) < 10 {
+		t.Errorf("found only %q", commands)
+	}
+}

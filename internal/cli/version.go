@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/welkin-gfx/welkin/internal/engine/backends"
+)
+
+// release is set by tools/release. Any other build has the version that the go command gave it.
+var release string
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return cmp.Or(release, info.Main.Version)
+	}
+	return release
+}
+
+type versionReport struct {
+	Version  string   `json:"version"`
+	Go       string   `json:"go"`
+	OS       string   `json:"os"`
+	Arch     string   `json:"arch"`
+	Backends []string `json:"backends"`
+}
+
+func availableBackends() (names []string) {
+	for _, engine := range backends.Available() {
+		names = append(names, engine.Name())
+	}
+	return names
+}
+
+func versionCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "version",
+		Short:   "Show the version, and the back ends that this machine can use, the fastest first",
+		Example: "  welkin version\n  welkin version --json",
+		Args:    cobra.NoArgs,
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.RunE = job(func(cmd *cobra.Command, _ []string) error {
+		r := versionReport{version(), runtime.Version(), runtime.GOOS, runtime.GOARCH, availableBackends()}
+		if asJSON {
+			return json.NewEncoder(cmd.OutOrStdout()).Encode(r)
+		}
+		_, err := fmt.Fprintf(cmd.OutOrStdout(), "welkin %s (%s, %s/%s)\nback ends: %s\n", r.Version, r.Go, r.OS, r.Arch, strings.Join(r.Backends, ", "))
+		return err
+	})
+	return cmd
+}
