@@ -26,7 +26,8 @@ func ablateCommand() *cobra.Command {
 		Long: `Find out what each statement and number is for.
 
 Each statement is taken out in turn, and each literal is made a tenth larger. They
-are ranked by how far the picture moves, from 0 to 1, as diff scores it.
+are ranked by the change, from 0 to 1: half of it is how far pixels move, as diff
+scores it, and half is how much of the picture's fine detail comes or goes.
 
   no bit    the picture is the same in every bit
   unseen    it differs, but no pixel by as much as one level in 255
@@ -40,7 +41,7 @@ are ranked by how far the picture moves, from 0 to 1, as diff scores it.
 	cmd.Flags().StringVarP(&f.output, "output", "o", "", "write a report with pictures to `FILE`, which ends in .html")
 	cmd.Flags().Float64SliceVar(&f.options.Times, "times", nil, "the moments to compare, in `SECONDS` (default: --time and two later ones)")
 	f.addTo(cmd)
-	setDefaultSize(cmd, "160x90")
+	setDefaultSize(cmd, ablate.DefaultWidth, ablate.DefaultHeight)
 	cmd.MarkFlagsMutuallyExclusive("times", "time", "frame")
 	cmd.RunE = job(f.run)
 	return cmd

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -37,16 +38,16 @@ The first axis runs across, and the second down. --size is that of one cell.`,
 	cmd.Flags().StringArrayVar(&f.vary, "vary", nil, "an axis, as `WHAT=VALUES`: a list a,b,c, or n numbers lo..hi:n")
 	cmd.Flags().StringVarP(&f.output, "output", "o", "", "write the sheet to `FILE`")
 	f.addTo(cmd)
-	setDefaultSize(cmd, "480x270")
+	setDefaultSize(cmd, 480, 270)
 	cmd.RunE = job(f.run)
 	return cmd
 }
 
 // setDefaultSize is for a command that draws many pictures.
-func setDefaultSize(cmd *cobra.Command, size string) {
+func setDefaultSize(cmd *cobra.Command, width, height int) {
 	flag := cmd.Flags().Lookup("size")
-	flag.DefValue = size
-	_ = flag.Value.Set(size) // it takes any text
+	flag.DefValue = fmt.Sprintf("%dx%d", width, height)
+	_ = flag.Value.Set(flag.DefValue) // it takes any text
 }
 
 func (f *sweepFlags) run(cmd *cobra.Command, args []string) error {

@@ -1,8 +1,9 @@
 // Package ablate finds out what each part of a shader is for. It takes out each statement in turn, and
 // nudges each literal, and measures how far the picture moves.
 //
-// Each trial is a rewrite of the typed tree, drawn small at a few moments. Its change is the mean of
-// diff's scores against the shader as written.
+// Each trial is a rewrite of the typed tree, drawn small at a few moments. Its change has two equal
+// parts: how far the pixels move, and how much fine detail comes or goes. Pixels alone would rank a
+// shift of the camera, which leaves the same clouds, above the loss of every octave but the first.
 package ablate
 
 import (
@@ -19,18 +20,20 @@ import (
 
 	"github.com/welkin-gfx/welkin/internal/imageio"
 	"github.com/welkin-gfx/welkin/internal/lab"
-	"github.com/welkin-gfx/welkin/internal/lab/diff"
-	"github.com/welkin-gfx/welkin/internal/lab/sheet"
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
 	"github.com/welkin-gfx/welkin/internal/lang/tree"
 	"github.com/welkin-gfx/welkin/internal/render"
 )
+
+// The size at which a heavy shader's hundreds of trials take seconds.
+const DefaultWidth, DefaultHeight = 160, 90
 
 // An Effect sorts trials by what became of the picture.
 type Effect string
 
 const (
 	Visible   Effect = "visible"
+	Blank     Effect = "blank"     // one flat colour is left, where there was a picture
 	Invisible Effect = "invisible" // some bit changes, but no pixel by as much as one 8-bit level
 	None      Effect = "none"      // no bit changes
 	Endless   Effect = "endless"   // a loop passes its budget, or the drawing is far slower than the original's
@@ -46,6 +49,9 @@ type Trial struct {
 	NudgedTo string `json:"nudged_to,omitempty"`
 	// Change is from 0 to 1. An Endless trial has 1, and is ranked after those that were drawn.
 	Change float64 `json:"change"`
+	// Pixels is diff's score. Detail is from -1, if all fine detail is lost, to 1, if all of it is new.
+	Pixels float64 `json:"pixels"`
+	Detail float64 `json:"detail"`
 	// Largest is the most that any pixel moves.
 	Largest float64 `json:"largest"`
 	Effect  Effect  `json:"effect"`
@@ -150,9 +156,8 @@ func (s *Study) Run(ctx context.Context, done func()) error {
 }
 
 func byChange(a, b *Trial) int {
-	order := []Effect{Visible, Invisible, None, Endless}
-	drawn := func(t *Trial) int { return slices.Index(order, t.Effect) / (len(order) - 1) }
-	return cmp.Or(drawn(a)-drawn(b), cmp.Compare(b.Change, a.Change), slices.Index(order, a.Effect)-slices.Index(order, b.Effect))
+	rank := func(t *Trial) float64 { return map[Effect]float64{None: 1, Endless: 2}[t.Effect] - t.Change/2 }
+	return cmp.Compare(rank(a), rank(b))
 }
 
 func (s *Study) compile(t *Trial, options render.Options) (*render.Renderer, error) {
@@ -208,36 +213,9 @@ func (s *Study) try(ctx context.Context, t *Trial) error {
 	default:
 		return err
 	}
-	t.Effect, t.Change, t.Largest = Endless, 1, 1
+	t.Effect, t.Change = Endless, 1
 	s.wasted.Add(int64(time.Since(start)))
 	return nil
-}
-
-func (s *Study) measure(ctx context.Context, t *Trial, pictures []imageio.Picture) {
-	var most *diff.Result
-	t.Effect = None
-	for i, picture := range pictures {
-		result := diff.Shown(s.originals[i], picture)
-		t.Change, t.Largest = t.Change+result.Score, max(t.Largest, result.Largest)
-		if most == nil || result.Score > most.Score {
-			most, t.moment = result, i
-		}
-		if !diff.SameBits(s.originals[i], picture) {
-			t.Effect = Invisible
-		}
-	}
-	if t.Change /= float64(len(pictures)); t.Largest >= diff.Level {
-		t.Effect = Visible
-	}
-	if s.options.Pictures && t.Effect != None {
-		t.after, t.difference = pictureURL(sheet.Opaque(pictures[t.moment])), pictureURL(most.Picture(s.originals[t.moment]))
-	}
-	if t.NudgedTo == "" && s.work > 0 {
-		if work := s.countWork(ctx, t); work > 0 {
-			saved := 1 - float64(work)/float64(s.work)
-			t.WorkSaved = &saved
-		}
-	}
 }
 
 // place returns a trial's position as the user would type it.

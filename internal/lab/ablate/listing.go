@@ -74,7 +74,7 @@ func foremost(trials []*Trial) *Trial {
 
 // barLength returns from 0 to 1. Changes span decades, so it is the square root of their ratio.
 func (s *Study) barLength(t *Trial) float64 {
-	if t == nil || t.Effect != Visible {
+	if t == nil || !t.shows() {
 		return 0
 	}
 	greatest := t.Change
@@ -86,12 +86,14 @@ func (s *Study) barLength(t *Trial) float64 {
 	return math.Sqrt(t.Change / greatest)
 }
 
+func (t *Trial) shows() bool { return t.Effect == Visible || t.Effect == Blank }
+
 // outcome puts a trial's change in a word.
 func (t *Trial) outcome() string {
 	switch {
 	case t == nil:
 		return ""
-	case t.Effect != Visible:
+	case !t.shows():
 		return map[Effect]string{None: "no bit", Invisible: "unseen", Endless: "endless"}[t.Effect]
 	case t.Change < 0.001:
 		return "<0.001"
@@ -162,8 +164,9 @@ func (s *Study) groups() []group {
 		return slices.DeleteFunc(slices.Clone(trials), func(t *Trial) bool { return t.Effect != effect || effect == None && t.Note != "" })
 	}
 	return slices.DeleteFunc([]group{
-		{"Statements that matter most", having(s.Statements, Visible)},
-		{"Literals that matter most", having(s.Literals, Visible)},
+		{"Statements that shape the picture most", having(s.Statements, Visible)},
+		{"Literals that shape it most", slices.DeleteFunc(slices.Clone(s.Literals), func(t *Trial) bool { return !t.shows() })},
+		{"Statements without which the picture is blank", having(s.Statements, Blank)},
 		{"Statements whose change is too small to see", having(s.Statements, Invisible)},
 		{"Statements that change no bit", having(s.Statements, None)},
 		{"Variants that never end", having(s.Trials(), Endless)},

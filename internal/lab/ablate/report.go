@@ -107,9 +107,15 @@ func (t *Trial) sentence() string {
 	text := map[Effect]string{
 		None:      "No bit of the picture changes",
 		Invisible: fmt.Sprintf("Too small to see: no pixel moves by more than %.2g", t.Largest),
-		Visible:   fmt.Sprintf("The picture moves by %.3g, and one pixel by %.2g", t.Change, t.Largest),
+		Visible:   fmt.Sprintf("Pixels move by %.2g on average", t.Pixels),
+		Blank:     "Only a flat colour is left",
 		Endless:   "There is no picture",
 	}[t.Effect]
+	if t.Effect == Visible && t.Detail < -0.05 {
+		text += fmt.Sprintf("; %.0f%% of the fine detail is lost", -100*t.Detail)
+	} else if t.Effect == Visible && t.Detail > 0.05 {
+		text += fmt.Sprintf("; %.0f%% of the fine detail is new", 100*t.Detail)
+	}
 	if t.saving() != "" && *t.WorkSaved > 0 {
 		text += "; it saves " + t.saving() + " of the work"
 	} else if t.saving() != "" {

@@ -1,4 +1,4 @@
-// Package diff measures how far apart two pictures are. Its score is the lab's one measure of change.
+// Package diff measures how far apart two pictures are.
 //
 // A pixel differs by the most that any of its channels does, where black to white is 1. The score is
 // the mean of that over the picture.

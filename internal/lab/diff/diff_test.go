@@ -61,3 +61,13 @@ func TestThePictureShowsEvenOneLevel(t *testing.T) {
 		t.Errorf("got %v, %v, %v and %+v", same, slight, largest, result)
 	}
 }
+
+func TestDetailAndFlatness(t *testing.T) {
+	draw := func(grey string) imageio.Picture {
+		return shadertest.Draw(t, "void main() { vec2 p = gl_FragCoord.xy; gl_FragColor = vec4("+grey+"); }", shadertest.Size(8, 8), render.Options{Floats: true})
+	}
+	flat, slope, chequers := draw("2.0 + p.x"), draw("(p.x + p.y) / 16.0"), draw("0.25 * mod(p.x + p.y, 2.0)")
+	if diff.Detail(flat) != 0 || diff.Detail(slope) != 0 || diff.Detail(chequers) != 0.25 || !diff.IsFlat(flat) || diff.IsFlat(slope) {
+		t.Errorf("the details are %v, %v and %v", diff.Detail(flat), diff.Detail(slope), diff.Detail(chequers))
+	}
+}
