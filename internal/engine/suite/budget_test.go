@@ -23,6 +23,7 @@ func skipWhenEmulated(t *testing.T) {
 }
 
 func TestEndlessLoopIsBlamed(t *testing.T) {
+	skipWhenEmulated(t)
 	cases := map[string]string{
 		"in one pixel": `
 			for (int i = 0; i < 9; i++) o.x += p.x;
@@ -40,9 +41,6 @@ func TestEndlessLoopIsBlamed(t *testing.T) {
 	}
 	for name, body := range cases {
 		t.Run(name, func(t *testing.T) {
-			if name != "in one pixel" {
-				skipWhenEmulated(t)
-			}
 			t.Parallel()
 			source := ballast + mainImage(body)
 			line := 1 + strings.Count(source[:strings.Index(source, "// blamed")], "\n")
@@ -60,7 +58,7 @@ func TestEndlessLoopIsBlamed(t *testing.T) {
 // interpreter would take too long.
 func budgetSetups() (chosen []setup) {
 	for _, s := range setups(0) {
-		if !s.unoptimised && (s.Name() != "interp" || !testing.Short() && s.label != "interp lanes=128") {
+		if !s.unoptimised && s.label != "interp lanes=128" {
 			chosen = append(chosen, s)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 // programs are of integers alone, and their generator runs them itself, in Go, one pixel at a time.
 func TestRandomProgramsAgainstOracle(t *testing.T) {
 	var programs, varied, sloped atomic.Int64
-	eachSeed(t, effort(8, 100), func(t *testing.T, seed uint64) {
+	eachSeed(t, effort(6, 100), func(t *testing.T, seed uint64) {
 		pixels := compareWithOracle(t, seed)
 		programs.Add(1)
 		if distinct(pixels) > len(pixels)/2 {

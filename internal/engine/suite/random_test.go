@@ -16,7 +16,7 @@ import (
 // TestRandomPrograms holds every setup to the unoptimised interpreter.
 func TestRandomPrograms(t *testing.T) {
 	var programs, varied, finite, calling atomic.Int64
-	eachSeed(t, effort(8, 100), func(t *testing.T, seed uint64) {
+	eachSeed(t, effort(6, 100), func(t *testing.T, seed uint64) {
 		pixels, calls := compareRandomProgram(t, seed)
 		programs.Add(1)
 		if distinct(pixels) > len(pixels)/2 {

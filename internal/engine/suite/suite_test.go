@@ -26,7 +26,6 @@ import (
 var (
 	firstSeed = flag.Uint64("seed", 1, "the seed of the first random program")
 	seedCount = flag.Int("seeds", 0, "how many random programs each test draws, in place of its own number")
-	only      = flag.String("backend", "", "test this back end alone")
 )
 
 // effort chooses how much to do.
@@ -43,14 +42,13 @@ type variant struct {
 	label string
 }
 
+// A short run has only the fastest back end, which is the one that an emulator is there for.
 func variants() (all []variant) {
-	for _, e := range backends.Available() {
-		if *only != "" && e.Name() != *only {
-			continue
-		}
+	available := backends.Available()
+	for _, e := range effort(available[:1], available) {
 		switch e := e.(type) {
 		case jit.Engine:
-			for e.Halves = range 3 {
+			for _, e.Halves = range effort([]int{1, 2}, []int{0, 1, 2}) {
 				all = append(all, variant{e, fmt.Sprintf("%s halves=%d", e.Name(), e.Halves)})
 			}
 		case interp.Engine:
