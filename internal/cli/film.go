@@ -132,9 +132,9 @@ func (j *filmJob) run(input string, options render.Options) error {
 	}
 	if j.watcher != nil {
 		j.watcher.close()
-		if err == nil && j.watcher.done > 0 {
-			warn(j.player.Renderer.FrameWarnings())
-		}
+	}
+	if err == nil {
+		warn(j.player.FrameWarnings())
 	}
 	return err
 }

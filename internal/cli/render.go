@@ -82,21 +82,21 @@ func (f *renderFlags) run(cmd *cobra.Command, input string) error {
 		seconds := cmp.Or(f.film.duration, float64(f.film.frames)/frame.Rate, usualSeconds)
 		return renderSound(&f.drawing.input, input, options, out.path, frame.Time, seconds)
 	case single && frames == 1 && !f.film.loop:
-		return f.renderStill(input, options, out, frame)
+		return f.renderStill(cmd, input, options, out, frame)
 	case single && out.stream == nil:
 		return usagef("a %s file holds one frame: number the files, as in -o out/%%05d.%[1]s", out.name)
 	}
 	return (&filmJob{renderFlags: f, cmd: cmd, out: out, first: frame}).run(input, options)
 }
 
-func (f *renderFlags) renderStill(input string, options render.Options, out output, frame render.Frame) error {
+func (f *renderFlags) renderStill(cmd *cobra.Command, input string, options render.Options, out output, frame render.Frame) error {
 	source, err := readInput(input)
 	if err != nil {
 		return err
 	}
 	var renderer *render.Renderer
 	err = f.drawing.input.build(source, options, func(shader *host.Shader, options render.Options) (diag.List, error) {
-		if options.Settings.Moves() {
+		if options.Settings.Moves() && !hasLength(cmd) {
 			return nil, errRampInStill
 		}
 		if renderer, err = render.New(shader, options); err != nil {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/welkin-gfx/welkin/internal/host"
 	"github.com/welkin-gfx/welkin/internal/imageio"
+	"github.com/welkin-gfx/welkin/internal/lang/diag"
 	"github.com/welkin-gfx/welkin/internal/lang/param"
 	"github.com/welkin-gfx/welkin/internal/render"
 )
@@ -61,6 +62,14 @@ func (p *Player) tune(frame int) error {
 	}
 	p.share = share
 	return settings.Err()
+}
+
+// FrameWarnings says what is suspect about the last frame, if one has been drawn.
+func (p *Player) FrameWarnings() diag.List {
+	if p.next == 0 {
+		return nil
+	}
+	return p.Renderer.FrameWarnings()
 }
 
 // Draw is a [DrawFunc].

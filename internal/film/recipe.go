@@ -55,7 +55,8 @@ func (r *Recipe) Sum(settings []string) ([]byte, error) {
 	seen := map[*host.Media]int{}
 	for _, pass := range r.shader.Passes() {
 		unit := pass.Unit
-		fmt.Fprintf(digest, "pass %q %v %q %q %q %q\n", pass.Name, pass.Cube, pass.FirstUnit, unit.Host, unit.Defines, unit.Entries)
+		fmt.Fprintf(digest, "pass %q %v %q\n", pass.Name, pass.Cube, pass.FirstUnit)
+		fmt.Fprintf(digest, "unit %d %q %q %q %q\n", unit.Dialect, unit.Host, unit.Libraries, unit.Defines, unit.Entries)
 		for _, file := range unit.Files {
 			fmt.Fprintf(digest, "source %x\n", sha256.Sum256(file.Text))
 		}
