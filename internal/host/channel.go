@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/welkin-gfx/welkin/internal/host/reel"
 	"github.com/welkin-gfx/welkin/internal/host/shadertoy"
 	"github.com/welkin-gfx/welkin/internal/imageio"
 	"github.com/welkin-gfx/welkin/internal/texture"
@@ -92,6 +93,9 @@ func (c *Channel) reading(buffer *Pass) Input {
 }
 
 func (c *Channel) showing(media *Media) Input {
+	if media.Plays {
+		return Input{Media: media, Filter: or(c.Filter, texture.Linear), Wrap: or(c.Wrap, texture.Clamp)}
+	}
 	return Input{Media: media, Filter: or(c.Filter, texture.Mipmap), Wrap: or(c.Wrap, texture.Repeat)}
 }
 
@@ -103,7 +107,7 @@ func (c *Channel) mediaKey() mediaKey {
 	} else if strings.EqualFold(filepath.Ext(c.Source), ".bin") {
 		key.shape = texture.Volume
 	}
-	key.flip = or(c.Flip, key.shape == texture.Flat)
+	key.flip = or(c.Flip, key.shape == texture.Flat && !reel.IsAudio(c.Source))
 	return key
 }
 

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/welkin-gfx/welkin/internal/host/media"
+	"github.com/welkin-gfx/welkin/internal/host/reel"
 	"github.com/welkin-gfx/welkin/internal/host/shadertoy"
 	"github.com/welkin-gfx/welkin/internal/imageio"
 	"github.com/welkin-gfx/welkin/internal/texture"
@@ -24,9 +26,10 @@ type Media struct {
 	Flip  bool // each picture's bottom row is at v = 0
 	// Load returns the layers, and a warning if they only stand in for what was asked for.
 	Load func() (layers []imageio.Picture, warning string, err error)
-	// At, if set, gives the one layer anew for each moment.
-	At    func(seconds float64) imageio.Picture
-	Plays bool // its iChannelTime runs
+	// NewPlayer, if set, may follow Load. Its player gives the one layer anew for each moment.
+	NewPlayer func() reel.Player
+	File      string // what is played, if it is a file
+	Plays     bool   // its iChannelTime runs
 }
 
 // Flat returns an input that is one colour all over.
@@ -90,6 +93,9 @@ func (a *assembly) shared(key mediaKey, load func() ([]imageio.Picture, string, 
 }
 
 func (a *assembly) fileMedia(key mediaKey) *Media {
+	if isReel(key.path) {
+		return a.reelMedia(key)
+	}
 	return a.shared(key, func() ([]imageio.Picture, string, error) {
 		layers, err := readLayers(key.path, key.shape)
 		return layers, "", err
@@ -125,6 +131,11 @@ func (a *assembly) shadertoyMedia(input shadertoy.Input, channel string) (*Media
 		m.Plays = true
 		return m
 	}
+	if path := filepath.Join(a.options.MediaDir, input.File); a.options.MediaDir != "" && isReel(path) && filepath.IsLocal(input.File) {
+		if _, err := os.Stat(path); err == nil {
+			return a.reelMedia(mediaKey{path: path, flip: input.Flip && reel.IsVideo(path), redOnly: true}), nil
+		}
+	}
 	switch input.Kind {
 	case "keyboard":
 		return keyboard(), nil
@@ -133,7 +144,11 @@ func (a *assembly) shadertoyMedia(input shadertoy.Input, channel string) (*Media
 	case "music", "musicstream", "mic":
 		key.flip = false
 		m := live(func() imageio.Picture { return media.Music(0) }, "a little tune")
-		m.At = func(seconds float64) imageio.Picture { return redOnly(media.Music(seconds)) }
+		m.NewPlayer = func() reel.Player {
+			return func(_ context.Context, seconds float64) (imageio.Picture, error) {
+				return redOnly(media.Music(seconds)), nil
+			}
+		}
 		return m, nil
 	case "texture":
 	case "cubemap":

@@ -202,10 +202,14 @@ func (g *graph) clear(frame Frame) error {
 
 // run draws one frame of the target.
 func (t *target) run(ctx context.Context, frame Frame) error {
+	textures, err := t.textures(ctx, frame)
+	if err != nil {
+		return err
+	}
 	rows := band{t.back.Width, t.back.Height, 0}
 	for frame.part = range t.back.Depth {
 		words, stride := t.back.Layer(frame.part)
-		if err := t.draw(ctx, t.buffers(frame), rows, func(w *worker) { w.storeTexels(rows, words, stride) }); err != nil {
+		if err := t.draw(ctx, t.bind(frame, textures), rows, func(w *worker) { w.storeTexels(rows, words, stride) }); err != nil {
 			return err
 		}
 	}

@@ -1,11 +1,13 @@
 package render
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/welkin-gfx/welkin/internal/host"
+	"github.com/welkin-gfx/welkin/internal/host/reel"
 	"github.com/welkin-gfx/welkin/internal/imageio"
 	"github.com/welkin-gfx/welkin/internal/lang/tree"
 	"github.com/welkin-gfx/welkin/internal/lang/types"
@@ -26,27 +28,35 @@ type picture struct {
 	layers  []imageio.Picture
 	layout  texture.Layout
 	texture *texture.Texture
+	play    reel.Player
 }
 
 // words returns the texture as it is for a frame.
-func (b binding) words(frame Frame) []uint32 {
+func (b binding) words(ctx context.Context, frame Frame) ([]uint32, error) {
 	if t := b.target; t != nil {
 		if !t.derived && (b.sampler.Filter == texture.Mipmap || b.sampler.Shape == texture.Cube) {
 			t.front.Derive()
 			t.derived = true
 		}
-		return t.front.Words
+		return t.front.Words, nil
 	}
 	p := b.picture
 	if p.texture == nil {
 		p.texture = texture.New(p.layout)
 		p.texture.Fill(p.layers, p.media.Flip)
 		p.layers = nil
+		if p.media.NewPlayer != nil {
+			p.play = p.media.NewPlayer()
+		}
 	}
-	if p.media.At != nil {
-		p.texture.Fill([]imageio.Picture{p.media.At(frame.Time)}, p.media.Flip)
+	if p.play != nil {
+		now, err := p.play(ctx, frame.Time)
+		if err != nil {
+			return nil, err
+		}
+		p.texture.Fill([]imageio.Picture{now}, p.media.Flip)
 	}
-	return p.texture.Words
+	return p.texture.Words, nil
 }
 
 func (s stage) Sampler(name string, use tree.Expr) (*texture.Sampler, error) {

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"context"
 	"errors"
 	"math"
 	"slices"
@@ -64,20 +65,22 @@ func hasDiscard(f *tree.Func) (found bool) {
 	return found
 }
 
-// buffers returns what the workers bind for a frame.
-func (p *pass) buffers(frame Frame) [][]uint32 { return p.bind(frame, p.textures(frame)) }
-
+// bind returns what the workers bind for a frame.
 func (p *pass) bind(frame Frame, textures [][]uint32) [][]uint32 {
 	return p.kernel.Buffers(p.uniformWords(frame), textures...)
 }
 
-func (p *pass) textures(frame Frame) [][]uint32 {
+func (p *pass) textures(ctx context.Context, frame Frame) ([][]uint32, error) {
 	size := frame.sizeOf(p.source)
 	textures := [][]uint32{{math.Float32bits(float32(size.x)), math.Float32bits(float32(size.y))}}
 	for _, b := range p.bindings {
-		textures = append(textures, b.words(frame))
+		words, err := b.words(ctx, frame)
+		if err != nil {
+			return nil, err
+		}
+		textures = append(textures, words)
 	}
-	return textures
+	return textures, nil
 }
 
 // explain gives an endless loop its place in the source.

@@ -135,7 +135,10 @@ func (r *Renderer) begin(ctx context.Context, frame Frame, bytes bool) (drawRows
 	}
 	r.sawNumber.Store(false)
 	frame.clamped = bytes || r.options.Sampling.Clamped
-	textures := r.image.textures(frame)
+	textures, err := r.image.textures(ctx, frame)
+	if err != nil {
+		return nil, err
+	}
 	buffers := r.image.bind(frame, textures)
 	return func(into imageio.Picture, bottom int) error {
 		if r.options.Sampling.count() > 1 || r.options.Floats && bytes {

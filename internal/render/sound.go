@@ -42,10 +42,14 @@ func (s *Sound) Stream(ctx context.Context, first, count int, emit func(samples 
 	if err := s.graph.advance(ctx, frame); err != nil {
 		return err
 	}
+	textures, err := s.pass.textures(ctx, frame)
+	if err != nil {
+		return err
+	}
 	block, rows := make([][2]float32, blockSamples), band{side, side, 0}
 	for end := first + count; first < end; {
 		frame.part = first / blockSamples
-		err := s.pass.draw(ctx, s.pass.buffers(frame), rows, func(w *worker) {
+		err := s.pass.draw(ctx, s.pass.bind(frame, textures), rows, func(w *worker) {
 			w.eachPixel(rows, func(lane, x, y int) bool {
 				block[y*side+x] = [2]float32{math.Float32frombits(w.batch.Out[0][lane]), math.Float32frombits(w.batch.Out[1][lane])}
 				return true

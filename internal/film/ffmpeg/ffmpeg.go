@@ -15,17 +15,22 @@ import (
 // ErrMissing is the error when there is no ffmpeg to run.
 var ErrMissing = errors.New("this format needs ffmpeg, which is not on the PATH; install it, or write a GIF, an APNG or numbered pictures")
 
+// command's caller keeps to one thread until ffmpeg ends, since the system's notice of our death is tied
+// to the thread that started the child.
+func command(ctx context.Context, arguments []string) (cmd *exec.Cmd, said *tail) {
+	cmd, said = exec.CommandContext(ctx, "ffmpeg", append([]string{"-hide_banner", "-loglevel", "error"}, arguments...)...), new(tail)
+	cmd.Stderr, cmd.SysProcAttr, cmd.WaitDelay = said, dieWithParent(), time.Second
+	return cmd, said
+}
+
 // Feed runs ffmpeg with what write writes as its input. If write fails or ctx ends, ffmpeg is killed, so
 // that it cannot take half a film for a whole one. If ffmpeg fails, the error has its last words.
 func Feed(ctx context.Context, arguments []string, write func(io.Writer) error) error {
-	// The system's notice of our death is tied to the thread that started the child.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 
 	// Without -xerror, a disk that fills up as the file is closed would not show in the exit status.
-	cmd := exec.CommandContext(ctx, "ffmpeg", append([]string{"-hide_banner", "-loglevel", "error", "-xerror"}, arguments...)...)
-	var said tail
-	cmd.Stderr, cmd.SysProcAttr, cmd.WaitDelay = &said, dieWithParent(), time.Second
+	cmd, said := command(ctx, append([]string{"-xerror"}, arguments...))
 	pipe, err := cmd.StdinPipe()
 	if err != nil {
 		return err
