@@ -50,7 +50,7 @@ type Renderer struct {
 	options  Options
 	image    *pass
 	graph    *graph
-	sums     []sum // of the strip whose samples are being drawn
+	sums     []sums // of the strip whose samples are being drawn
 	// sawNumber is set once a pixel of the frame has been seen to hold no NaN.
 	sawNumber atomic.Bool
 }

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/welkin-gfx/welkin/internal/engine"
 	"github.com/welkin-gfx/welkin/internal/imageio"
 )
 
@@ -109,10 +110,11 @@ func (r *Renderer) drawSamples(ctx context.Context, frame Frame, textures [][]ui
 	sampling := r.options.Sampling
 	sampling.Clamped = frame.clamped
 	samples, rows := pattern(sampling.count()), band{into.Width, into.Height, bottom}
+	across := (rows.width + tileSide - 1) / tileSide
 	if len(samples) == 1 {
 		sampling.Alpha = false
-	} else if pixels := into.Width * into.Height; len(r.sums) < pixels {
-		r.sums = make([]sum, pixels)
+	} else if tiles := across * ((rows.height + tileSide - 1) / tileSide); len(r.sums) < tiles {
+		r.sums = make([]sums, tiles)
 	}
 	defer func() { r.image.shift = [2]float32{} }()
 	for i, s := range samples {
@@ -121,19 +123,16 @@ func (r *Renderer) drawSamples(ctx context.Context, frame Frame, textures [][]ui
 		r.image.shift = s.shift
 		err := r.image.draw(ctx, r.image.bind(moment, textures), rows, func(w *worker) {
 			r.lookForNumber(w, rows)
-			w.eachPixel(rows, func(lane, x, y int) bool {
-				var total sum
-				pixel := (into.Height-1-y)*into.Width + x
-				if i > 0 {
-					total = r.sums[pixel]
-				}
-				if total.add(w, lane, sampling); i < len(samples)-1 {
-					r.sums[pixel] = total
-				} else {
-					total.store(into, pixel, len(samples), sampling)
-				}
-				return true
-			})
+			var tile *sums
+			if len(samples) == 1 {
+				tile = new(sums)
+			} else if tile = &r.sums[w.quads[0].y/tileSide*across+w.quads[0].x/tileSide]; i == 0 {
+				*tile = sums{}
+			}
+			if tile.add(&w.batch, sampling); i == len(samples)-1 {
+				tile.mean(&w.batch, len(samples), sampling.Alpha, into.Bytes != nil)
+				w.store(into)
+			}
 		})
 		if err != nil {
 			return err
@@ -142,43 +141,77 @@ func (r *Renderer) drawSamples(ctx context.Context, frame Frame, textures [][]ui
 	return nil
 }
 
-// A sum is a pixel's samples so far. In float64, equal samples add up exactly, and the product of two
-// float32s is exact too, so it does not matter whether the processor fuses it with the addition.
-type sum [4]float64
+// sums are a tile's samples so far, lane by lane. In float64, equal samples add up exactly, and the product
+// of two float32s is exact too, so it does not matter whether the processor fuses it with the addition.
+type sums [4][engine.BatchLanes]float64
 
-func (t *sum) add(w *worker, lane int, s Sampling) {
-	component := func(i int, clamped bool) float64 {
-		switch x := math.Float32frombits(w.batch.Out[i][lane]); {
-		case x != x, clamped && x < 0:
-			return 0
-		case clamped && x > 1:
-			return 1
+const infinityBits, oneBits, signBit = 0x7F800000, 0x3F800000, 1 << 31
+
+// number is a float's value, or 0 for a NaN.
+func number(bits uint32) float64 {
+	if bits&^signBit > infinityBits {
+		bits = 0
+	}
+	return float64(math.Float32frombits(bits))
+}
+
+// shown is a number clamped to what a screen shows. Positive floats are ordered as their bits are.
+func shown(bits uint32) float64 {
+	if bits > infinityBits {
+		bits = 0
+	}
+	return float64(math.Float32frombits(min(bits, oneBits)))
+}
+
+func (t *sums) add(batch *engine.Batch, s Sampling) {
+	for plane := range t {
+		sum, out := &t[plane], &batch.Out[plane]
+		switch {
+		case s.Alpha && plane < 3:
+			value := number
+			if s.Clamped {
+				value = shown
+			}
+			for lane, bits := range out {
+				if alpha := shown(batch.Out[3][lane]); alpha > 0 {
+					sum[lane] += alpha * value(bits)
+				}
+			}
+		case s.Alpha || s.Clamped:
+			for lane, bits := range out {
+				sum[lane] += shown(bits)
+			}
 		default:
-			return float64(x)
+			for lane, bits := range out {
+				sum[lane] += number(bits)
+			}
 		}
-	}
-	alpha, weight := component(3, s.Clamped || s.Alpha), 1.0
-	if t[3] += alpha; s.Alpha {
-		weight = alpha
-	}
-	for i := 0; i < 3 && weight > 0; i++ {
-		t[i] += weight * component(i, s.Clamped)
 	}
 }
 
-func (t *sum) store(into imageio.Picture, pixel, samples int, s Sampling) {
-	for i, total := range t {
-		weight := float64(samples)
-		if s.Alpha && i < 3 && t[3] > 0 {
-			weight = t[3]
+// mean leaves the pixels in the batch, as a pass that draws floats or bytes would.
+func (t *sums) mean(batch *engine.Batch, samples int, alpha, bytes bool) {
+	for plane := range t {
+		for lane, sum := range &t[plane] {
+			weight := float64(samples)
+			if alpha && plane < 3 && t[3][lane] > 0 {
+				weight = t[3][lane]
+			}
+			mean := float32(sum / weight)
+			if mean != mean { // opposite infinities, whose NaN would have the processor's own sign
+				mean = 0
+			}
+			batch.Out[plane][lane] = math.Float32bits(mean)
 		}
-		switch mean := float32(total / weight); {
-		case into.Bytes != nil:
-			into.Bytes[4*pixel+i] = uint8(math.RoundToEven(float64(float32(mean * 255))))
-		case mean != mean: // opposite infinities, whose NaN would have the processor's own sign
-			into.Floats[4*pixel+i] = 0
-		default:
-			into.Floats[4*pixel+i] = mean
+	}
+	if !bytes {
+		return
+	}
+	for lane := range engine.BatchLanes {
+		// Adding 2^23 leaves the nearest whole number in the lowest bits.
+		level := func(plane int) uint32 {
+			return math.Float32bits(float32(math.Float32frombits(batch.Out[plane][lane])*255)+1<<23) & 255
 		}
+		batch.Out[0][lane] = level(0) | level(1)<<8 | level(2)<<16 | level(3)<<24
 	}
 }
