@@ -59,7 +59,7 @@ func Main() int {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(renderCommand(), scenesCommand(), newCommand(), noiseCommand(), checkCommand(), benchCommand())
-	root.AddCommand(sweepCommand(), ablateCommand(), diffCommand())
+	root.AddCommand(probeCommand(), traceCommand(), sweepCommand(), ablateCommand(), costCommand(), diffCommand())
 	root.AddCommand(versionCommand())
 	addCompletions(root)
 	cmd, err := root.ExecuteC()

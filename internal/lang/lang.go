@@ -70,7 +70,8 @@ type Unit struct {
 	// Entries are tried in order.
 	Entries []Entry
 	// Link, if set, takes the place of Entries. It returns a main in the Dialect, or logs why there is none.
-	Link func(Linker) string
+	Link  func(Linker) string
+	Aside *Aside // may be nil
 }
 
 // A Result is a checked program.
@@ -125,11 +126,15 @@ func (c *compilation) run() {
 	for _, define := range c.Defines {
 		c.preprocessor.Define(define.Name, define.Value)
 	}
+	if c.Aside != nil {
+		c.preprocessor.Mark = c.Aside.Written
+	}
 	tokens := c.preprocessor.Run(c.Files)
 	if len(c.log.Errors) > 0 {
 		return
 	}
 	decls := c.parse(tokens, c.preprocessor.Dialect)
+	c.splice(decls)
 	c.checker.Shader(decls, c.preprocessor.Dialect)
 	if c.Link != nil {
 		c.link()

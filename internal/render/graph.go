@@ -27,6 +27,8 @@ type graph struct {
 	sampled    map[*host.Channel]bool
 
 	drawn *Frame // the frame that the targets hold, if any
+	// stopAt is the target that a lens stands in for. The last frame ends before it.
+	stopAt *target
 }
 
 // A target is a pass that draws into a texture.
@@ -73,6 +75,14 @@ func (g *graph) compileRoot(source *host.Pass) (root *pass, err error) {
 	default:
 		root, err = g.compile(source, bytePicture)
 	}
+	if err != nil {
+		return nil, err
+	}
+	return root, g.compileTargets()
+}
+
+// compileTargets compiles those that are wanted, and then those that they want.
+func (g *graph) compileTargets() (err error) {
 	for err == nil {
 		next := slices.IndexFunc(g.targets, func(t *target) bool { return t != nil && t.pass == nil })
 		if next < 0 {
@@ -84,7 +94,7 @@ func (g *graph) compileRoot(source *host.Pass) (root *pass, err error) {
 		}
 		g.targets[next].pass, err = g.compile(source, output)
 	}
-	return root, err
+	return err
 }
 
 // finish ends the compiling, and returns its warnings.
@@ -145,6 +155,9 @@ func (g *graph) advance(ctx context.Context, frame Frame) error {
 			moment = frame.AtIndex(frame.Index - before)
 		}
 		for _, t := range g.targets {
+			if before == 0 && t == g.stopAt {
+				break
+			}
 			if before > t.lead {
 				continue
 			}

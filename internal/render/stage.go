@@ -38,6 +38,8 @@ func (s stage) Input(b mathlib.Builder, v *tree.Var) []*ir.Value {
 	switch v.Name {
 	case "gl_FragCoord":
 		return []*ir.Value{x, y, b.Float(0.5), b.Float(1)}
+	case QueryInput:
+		return []*ir.Value{b.Input(queryPlane)}
 	case "gl_FrontFacing":
 		return []*ir.Value{b.Bool(true)}
 	case "v_texcoord":

@@ -37,11 +37,22 @@ type worker struct {
 // A band is some whole rows of a frame. Its bottom is even.
 type band struct{ width, height, bottom int }
 
-// draw runs a band, and calls store with each finished tile. Of several errors it returns that of the
-// first tile, whatever the threads' timing.
+func (b band) across() int { return (b.width + tileSide - 1) / tileSide }
+func (b band) tiles() int  { return b.across() * ((b.height + tileSide - 1) / tileSide) }
+
+func (b band) corner(tile int) point {
+	return point{tile % b.across() * tileSide, tile / b.across() * tileSide}
+}
+
+// draw runs a band, and calls store with each finished tile.
 func (p *pass) draw(ctx context.Context, buffers [][]uint32, rows band, store func(*worker)) error {
-	across := (rows.width + tileSide - 1) / tileSide
-	tiles := across * ((rows.height + tileSide - 1) / tileSide)
+	fill := func(w *worker, tile int) { w.fill(rows.corner(tile), rows, p.shift) }
+	return p.deal(ctx, buffers, rows.tiles(), fill, func(w *worker, _ int) { store(w) })
+}
+
+// deal shares tiles out among the threads. Of several errors it returns that of the first tile,
+// whatever the threads' timing.
+func (p *pass) deal(ctx context.Context, buffers [][]uint32, tiles int, fill, store func(w *worker, tile int)) error {
 	threads := min(p.threads, tiles)
 	for len(p.workers) < threads {
 		p.workers = append(p.workers, &worker{Worker: p.kernel.NewWorker()})
@@ -57,7 +68,7 @@ func (p *pass) draw(ctx context.Context, buffers [][]uint32, rows band, store fu
 		w, failure := p.workers[thread], &failures[thread]
 		w.Bind(buffers)
 		for tile := int(next.Add(1) - 1); tile < tiles; tile = int(next.Add(1) - 1) {
-			w.fill(point{tile % across * tileSide, tile / across * tileSide}, rows, p.shift)
+			fill(w, tile)
 			err := ctx.Err()
 			if err == nil {
 				err = engine.Run(ctx, p.kernel, w, &w.batch, len(w.quads)*engine.QuadLanes)
@@ -67,7 +78,7 @@ func (p *pass) draw(ctx context.Context, buffers [][]uint32, rows band, store fu
 				next.Store(int64(tiles))
 				return
 			}
-			store(w)
+			store(w, tile)
 		}
 	}
 	for thread := 1; thread < threads; thread++ {

@@ -128,7 +128,6 @@ func (l *lowerer) entry(program *tree.Program, stage Stage) {
 	l.Func("entry", nil, nil, func([]value, ir.Slot, *ir.Label) {
 		l.at = program.Main.At
 		l.discarded = l.newVariable("discarded", types.Bool, nil).space
-		var output *tree.Var
 		for _, v := range program.Globals {
 			l.at = v.At
 			switch {
@@ -142,13 +141,10 @@ func (l *lowerer) entry(program *tree.Program, stage Stage) {
 			default:
 				l.globals[v] = l.define(v, l.initial(v), true)
 			}
-			if v.Storage == tree.Output && v.Written && v.Location == 0 && v.Name != "gl_FragDepth" {
-				output = v
-			}
 		}
 		l.at = program.Main.At
 		l.call(&tree.Call{Typed: tree.Typed{At: program.Main.At, T: types.Void}, Func: program.Main})
-		stage.Output(l.Builder, l.colour(output), l.Load(ir.Mask, l.discarded, 0, nil))
+		stage.Output(l.Builder, l.colour(program.Output()), l.Load(ir.Mask, l.discarded, 0, nil))
 	})
 }
 

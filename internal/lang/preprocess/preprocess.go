@@ -43,6 +43,9 @@ type Preprocessor struct {
 	Dialect syntax.Dialect
 	// Override, if set, may give another body to each macro without parameters that the shader defines.
 	Override func(name, body string) (string, bool)
+	// Mark, if set, is the start of the token at which Aside finds the macros.
+	Mark   diag.Pos
+	marked []*macro
 
 	log     *diag.Log
 	names   *syntax.Names
@@ -199,7 +202,9 @@ func (p *Preprocessor) fromFile() syntax.Token {
 				return t
 			}
 		case !p.skipping():
-			p.sawAny, p.sawCode = true, true
+			if p.sawAny, p.sawCode = true, true; t.At.Start == p.Mark {
+				p.marked = slices.Clone(p.macros)
+			}
 			return t
 		}
 	}

@@ -17,6 +17,16 @@ type Program struct {
 	Main      *Func
 }
 
+// Output returns the variable that holds the colour, or nil if the shader writes none.
+func (p *Program) Output() (output *Var) {
+	for _, v := range p.Globals {
+		if v.Storage == Output && v.Written && v.Location == 0 && v.Name != "gl_FragDepth" {
+			output = v
+		}
+	}
+	return output
+}
+
 // Storage says where a variable's value comes from, and how long it lives.
 type Storage uint8
 

@@ -69,3 +69,17 @@ func walkAll[N Node](visit func(Node) bool, nodes ...N) {
 		Walk(node, visit)
 	}
 }
+
+// Reach visits every node that running node may come to, in the functions that it calls too.
+func Reach(node Node, visit func(Node)) {
+	seen := map[*Func]bool{}
+	for queue := []Node{node}; len(queue) > 0; queue = queue[1:] {
+		Walk(queue[0], func(node Node) bool {
+			if call, ok := node.(*Call); ok && !seen[call.Func] && call.Func.Body != nil {
+				seen[call.Func], queue = true, append(queue, call.Func.Body)
+			}
+			visit(node)
+			return true
+		})
+	}
+}

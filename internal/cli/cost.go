@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/welkin-gfx/welkin/internal/lab/cost"
+)
+
+func costCommand() *cobra.Command {
+	var flags labFlags
+	var output, name string
+	cmd := &cobra.Command{
+		Use:     "cost INPUT [-o heat.png]",
+		Short:   "Show where a shader's work goes",
+		Long:    "Give the work of each pixel, the hottest lines, the trip counts of loops, and how full the engine's lanes are.",
+		Example: "  welkin cost tunnel -o heat.png",
+		Args:    oneInput,
+	}
+	cmd.Flags().StringVarP(&output, "output", "o", "", "write a heat map to `FILE`, a PNG")
+	cmd.Flags().StringVar(&name, "pass", "", passUsage)
+	flags.addTo(cmd)
+	cmd.RunE = job(func(cmd *cobra.Command, args []string) error {
+		if _, err := pageFormat(output, false); err != nil {
+			return err
+		}
+		subject, err := flags.open(cmd, args[0])
+		if err != nil {
+			return err
+		}
+		pass, err := subject.Pass(name)
+		if err != nil {
+			return err
+		}
+		ctx, stop := interruptible()
+		defer stop()
+		report, err := cost.Run(ctx, subject, pass)
+		if err != nil {
+			return err
+		}
+		return flags.deliver(report, output)
+	})
+	return cmd
+}

@@ -1,0 +1,186 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/welkin-gfx/welkin/internal/imageio"
+	"github.com/welkin-gfx/welkin/internal/lab"
+	"github.com/welkin-gfx/welkin/internal/lab/probe"
+	"github.com/welkin-gfx/welkin/internal/lab/sheet"
+)
+
+// stepSize is the size of each picture on a sheet of steps, unless --size gives another.
+const stepSize = "320x180"
+
+type probeFlags struct {
+	labFlags
+	output, line, visit, span, function string
+	steps                               bool
+}
+
+func probeCommand() *cobra.Command {
+	var f probeFlags
+	cmd := &cobra.Command{
+		Use:   "probe INPUT --line N [EXPR] -o OUT.png|OUT.exr",
+		Short: "Paint a value from inside a shader",
+		Long: `Paint an expression as it stands after a line, or by default what the line assigns.
+
+A PNG has an automatic range, a legend, and marks for NaN, for infinity and for pixels that never
+got there. An EXR has the raw values. Put -- before an EXPR that begins with a minus.`,
+		Example: `  welkin probe tunnel --line 30 here --visit max -o density.png
+  welkin probe clouds.frag --steps -o steps.png`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 && len(args) != 2 {
+				return usagef("probe takes an INPUT and perhaps an EXPR, in quotes if it has spaces, but was given %d arguments", len(args))
+			}
+			return nil
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVarP(&f.output, "output", "o", "", "write the picture to `FILE`, a PNG or an EXR")
+	flags.StringVar(&f.line, "line", "", "look after `LINE`, or FILE:LINE")
+	flags.StringVar(&f.visit, "visit", "last", "`WHICH` of a pixel's visits: first, last, a number from 1, min, max, sum or count")
+	flags.StringVar(&f.span, "range", "", "paint from `LOW..HIGH` (default: the values' own range)")
+	flags.BoolVar(&f.steps, "steps", false, "draw a sheet of every variable in a function, each "+stepSize+" unless --size is given")
+	flags.StringVar(&f.function, "function", "", "the function `NAME` for --steps (default: that of --line, or the entry point)")
+	f.addTo(cmd)
+	cmd.MarkFlagsMutuallyExclusive("line", "function")
+	cmd.RunE = job(f.run)
+	return cmd
+}
+
+func (f *probeFlags) run(cmd *cobra.Command, args []string) error {
+	expression := strings.TrimSpace(strings.Join(args[1:], ""))
+	switch {
+	case f.steps && expression != "":
+		return usagef("--steps paints every variable, so it takes no EXPR")
+	case !f.steps && f.line == "":
+		return usagef("say where to look, as in --line 12, or ask for --steps")
+	case f.steps && !cmd.Flags().Changed("size"):
+		f.frame.size = stepSize
+	}
+	options, err := f.options()
+	if err != nil {
+		return err
+	}
+	at, err := parseLine(f.line)
+	if err != nil {
+		return err
+	}
+	format, err := pageFormat(f.output, !f.steps)
+	if err != nil {
+		return err
+	}
+	subject, err := f.open(cmd, args[0])
+	if err != nil {
+		return err
+	}
+	ctx, stop := interruptible()
+	defer stop()
+	if f.steps {
+		steps, err := f.runSteps(ctx, subject, at, options)
+		if err != nil {
+			return err
+		}
+		return f.deliver(steps, f.output)
+	}
+	spot, err := subject.Find(at, expression)
+	if err != nil {
+		return err
+	}
+	result, err := probe.Run(ctx, subject, spot, options)
+	if err != nil {
+		return err
+	}
+	if format != imageio.EXR {
+		return f.deliver(result, f.output)
+	}
+	if err := writePicture(f.output, format, result.Raw()); err != nil {
+		return err
+	}
+	return f.deliver(result, "")
+}
+
+func (f *probeFlags) options() (options probe.Options, err error) {
+	if options.Visit, err = probe.ParseVisit(f.visit); err != nil {
+		return options, usagef("--visit %v", err)
+	}
+	if f.span != "" {
+		from, to, _ := strings.Cut(f.span, "..")
+		low, errLow := strconv.ParseFloat(from, 32)
+		high, errHigh := strconv.ParseFloat(to, 32)
+		if errLow != nil || errHigh != nil || !(low < high) || math.IsInf(high-low, 0) {
+			return options, usagef("--range %q is not a number and a greater one, such as -1..1", f.span)
+		}
+		options.Range = &[2]float64{low, high}
+	}
+	return options, nil
+}
+
+func (f *probeFlags) runSteps(ctx context.Context, subject *lab.Subject, at lab.Position, options probe.Options) (*probe.Steps, error) {
+	pass, err := subject.Pass("")
+	if err != nil {
+		return nil, err
+	}
+	function := pass.Entry()
+	switch {
+	case f.function != "":
+		function, pass, err = subject.Function(f.function)
+	case f.line != "":
+		function, pass, err = subject.FunctionAt(at)
+	case function == nil:
+		err = fmt.Errorf("the shader's entry point is not a function: name one with --function")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return probe.RunSteps(ctx, subject, pass, function, options)
+}
+
+// parseLine reads a --line flag, if one was given.
+func parseLine(text string) (at lab.Position, err error) {
+	if text != "" {
+		if at, err = lab.ParsePosition(text); err != nil {
+			return at, usagef("--line %v", err)
+		}
+	}
+	return at, nil
+}
+
+// pageFormat checks an optional output before any work is done. It is a PNG, or if raw is set, an EXR too.
+func pageFormat(output string, raw bool) (imageio.Format, error) {
+	if output == "" {
+		return "", nil
+	}
+	format, err := imageio.FormatOf(output)
+	switch {
+	case raw && (err != nil || format != imageio.PNG && format != imageio.EXR):
+		return "", usagef("the name %q must end in .png or .exr", output)
+	case !raw && (err != nil || format != imageio.PNG):
+		return "", usagef("this picture has labels, so the name %q must end in .png", output)
+	}
+	return format, imageio.CheckWritable(output)
+}
+
+// findings are what a tool can both print and draw.
+type findings interface {
+	Print(io.Writer)
+	Page() *sheet.Canvas
+}
+
+// deliver writes the page to output, if that is not empty, and then prints.
+func (f *labFlags) deliver(found findings, output string) error {
+	if output != "" {
+		if err := writePicture(output, imageio.PNG, found.Page().Picture()); err != nil {
+			return err
+		}
+	}
+	return f.print(found, found.Print)
+}

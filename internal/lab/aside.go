@@ -1,0 +1,200 @@
+package lab
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/welkin-gfx/welkin/internal/lang"
+	"github.com/welkin-gfx/welkin/internal/lang/diag"
+	"github.com/welkin-gfx/welkin/internal/lang/tree"
+	"github.com/welkin-gfx/welkin/internal/lang/types"
+)
+
+// A gap is a place between statements, where an expression of the user's can be put.
+type gap struct {
+	Statement
+	before      bool
+	file        string
+	first, last int      // the lines that it comes after
+	end         diag.Pos // of the text that it comes after
+	scope       []*tree.Var
+}
+
+// gaps returns a function's: after each statement, and at the start and the end of each body.
+func (p *Pass) gaps(f *tree.Func) (gaps []gap) {
+	add := func(s tree.Stmt, before bool, first int, end diag.Pos, scope []*tree.Var) {
+		switch s.(type) {
+		case *tree.Return, *tree.Break, *tree.Continue, *tree.Discard:
+			before = true
+		}
+		at := p.Sources.Locate(end)
+		gaps = append(gaps, gap{Statement{s, p, f}, before, at.File, min(first, at.Line), at.Line, end, slices.Clip(scope)})
+	}
+	const lastOnly = 1 << 30
+	var list func([]tree.Stmt, []*tree.Var) []*tree.Var
+	body := func(b *tree.Block, header int, scope []*tree.Var) {
+		if b == nil || len(b.List) == 0 {
+			return
+		}
+		span := p.Sources.Written(b.At)
+		if b.At != b.List[0].Span() || header < p.Locate(b.At).Line {
+			add(b.List[0], true, header, span.Start, scope)
+		}
+		scope = list(b.List, scope)
+		add(b.List[len(b.List)-1], false, lastOnly, span.End-1, scope)
+	}
+	list = func(stmts []tree.Stmt, scope []*tree.Var) []*tree.Var {
+		for _, stmt := range stmts {
+			line, first := p.Locate(stmt.Span()).Line, lastOnly
+			switch s := stmt.(type) {
+			case *tree.Block:
+				body(s, line, scope)
+			case *tree.If:
+				body(s.Then, line, scope)
+				body(s.Else, p.LastLine(s.Then.At)+1, scope)
+			case *tree.Loop:
+				inner := scope
+				for _, init := range s.Init {
+					if v := declared(init); v != nil {
+						inner = append(slices.Clip(inner), v)
+					}
+				}
+				body(s.Body, line, inner)
+			case *tree.Switch:
+				for _, c := range s.Cases {
+					list(c.Body, scope)
+				}
+			case *tree.Declare:
+				scope, first = append(slices.Clip(scope), s.Var), line
+			default:
+				first = line
+			}
+			add(stmt, false, first, p.Sources.Written(stmt.Span()).End, scope)
+		}
+		return scope
+	}
+	body(f.Body, p.Locate(f.At).Line, f.Params)
+	return gaps
+}
+
+// findAside has the front end check an expression in the last gap of a line, or else in the latest
+// one where it makes sense, such as inside a loop that is written on one line.
+func (s *Subject) findAside(gaps []gap, at Position, expression string) (*Spot, error) {
+	const maxTries = 8
+	pass := gaps[0].Pass
+	slices.Reverse(gaps)
+	slices.SortStableFunc(gaps, func(a, b gap) int { return cmp.Compare(b.end, a.end) })
+	for len(gaps) > 1 && at.Column > 0 && (gaps[1].last > at.Line || pass.Sources.Locate(gaps[1].end).Column > at.Column) {
+		gaps = gaps[1:]
+	}
+	s.checking.Lock()
+	defer s.checking.Unlock()
+	var first error
+	for _, g := range gaps[:min(len(gaps), maxTries)] {
+		unit := pass.unit
+		unit.Aside = &lang.Aside{Text: diag.OneLine(expression), Statement: g.Span(), Before: g.before, Written: pass.Sources.Written(g.Span()).Start}
+		checked, err := lang.Compile(unit)
+		if err == nil {
+			return (&Pass{checked, pass.Name, pass.Source, unit}).asideSpot(diag.Location{File: g.file, Line: at.Line})
+		}
+		if first == nil {
+			first = g.explain(err, at)
+		}
+	}
+	return nil, first
+}
+
+// explain adds to the front end's error which names are in scope, and where a missing one is.
+func (g gap) explain(err error, at Position) error {
+	var list diag.List
+	if !errors.As(err, &list) {
+		return err
+	}
+	name, missing := strings.CutSuffix(list[0].Message, " is not declared")
+	if !missing {
+		return err
+	}
+	p := g.Pass
+	hint := func(format string, args ...any) {
+		list[0].Notes = append(list[0].Notes, p.Sources.Notef(diag.Span{}, format, args...))
+	}
+	var near []string
+	for _, v := range slices.Backward(g.scope) {
+		if v.Name != "" && !slices.Contains(near, v.Name) {
+			near = append(near, v.Name)
+		}
+	}
+	if len(near) > 0 {
+		hint("after line %d, '%s' has %s", at.Line, g.Func.Name, Listed(near))
+	}
+	var nearest *gap
+	distance := func(other *gap) int { return max(other.last-at.Line, at.Line-other.last) }
+	for _, f := range p.Reached() {
+		for _, other := range p.gaps(f) {
+			has := slices.ContainsFunc(other.scope, func(v *tree.Var) bool { return "'"+v.Name+"'" == name })
+			if has && other.file == g.file && other.last != at.Line && (nearest == nil || distance(&other) < distance(nearest)) {
+				nearest = &other
+			}
+		}
+	}
+	if nearest != nil {
+		hint("the nearest line with %s in scope is %d, in '%s'", name, nearest.last, nearest.Func.Name)
+	}
+	return list
+}
+
+// asides returns the statements that an Aside became. A macro may have made more than one.
+func (p *Pass) asides() (found []Statement) {
+	for _, f := range p.Program.Functions {
+		for _, s := range p.Statements(f) {
+			if _, ok := s.Stmt.(*tree.Eval); ok && !strings.HasPrefix(f.Name, "welkin_") && p.Locate(s.Span()).File == lang.AsideFile {
+				found = append(found, s)
+			}
+		}
+	}
+	return found
+}
+
+func (p *Pass) asideSpot(at diag.Location) (*Spot, error) {
+	text, found := p.unit.Aside.Text, p.asides()
+	for _, s := range found {
+		x := s.Stmt.(*tree.Eval).X
+		discards := false
+		tree.Reach(x, func(node tree.Node) {
+			_, is := node.(*tree.Discard)
+			discards = discards || is
+		})
+		switch {
+		case Writes(x, false):
+			return nil, fmt.Errorf("'%s' changes a variable, and looking at a shader must leave it as it is", text)
+		case discards:
+			return nil, fmt.Errorf("'%s' may discard the pixel, and looking at a shader must leave it as it is", text)
+		case !types.Identical(x.Type(), found[0].Stmt.(*tree.Eval).X.Type()):
+			return nil, fmt.Errorf("a macro repeats line %d, and '%s' has a different type each time", at.Line, text)
+		}
+	}
+	if len(found) == 0 || found[0].Stmt.(*tree.Eval).X.Type() == types.Void {
+		return nil, fmt.Errorf("'%s' has no value", text)
+	}
+	return &Spot{Pass: p, Func: found[0].Func, At: at, Label: text, Type: found[0].Stmt.(*tree.Eval).X.Type(), kind: aside}, nil
+}
+
+// keepingGlobals returns s, between statements that undo what the functions called in like do to globals.
+func keepingGlobals(s, like tree.Stmt) []tree.Stmt {
+	var save, restore []tree.Stmt
+	seen := map[*tree.Var]bool{}
+	tree.Reach(like, func(node tree.Node) {
+		for _, target := range tree.Targets(node) {
+			if v := tree.Root(target); v != nil && (v.Storage == tree.Global || v.Storage == tree.Output) && !seen[v] {
+				seen[v] = true
+				saved := &tree.Var{Name: v.Name, Type: v.Type, Init: Ref(v), Used: true}
+				save = append(save, &tree.Declare{Var: saved})
+				restore = append(restore, &tree.Eval{X: &tree.Assign{Typed: tree.Typed{T: v.Type}, Target: Ref(v), Value: Ref(saved)}})
+			}
+		}
+	})
+	return slices.Concat(save, []tree.Stmt{s}, restore)
+}

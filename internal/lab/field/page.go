@@ -1,0 +1,125 @@
+package field
+
+import (
+	"image"
+	"slices"
+
+	"github.com/welkin-gfx/welkin/internal/lab"
+	"github.com/welkin-gfx/welkin/internal/lab/sheet"
+)
+
+// The measures of a page, in pixels.
+const (
+	leastWidth      = 560
+	gutter          = 16
+	histogramHeight = 36
+	barHeight       = 10
+	legendHeight    = histogramHeight + barHeight + 2*sheet.LineHeight + 4
+)
+
+// Page paints the field under a title. Beneath it come a vector's components, each on its own scale,
+// then the scales with their histograms, and then a key to the marks.
+func (f *Field) Page(title, subtitle string, ramp *Ramp) *sheet.Canvas {
+	n, width := len(f.Components), max(f.picture.Width, leastWidth)
+	column := (width - (n-1)*gutter) / n
+	var parts []*image.RGBA
+	partsHeight := 0
+	for _, c := range f.Components {
+		if n > 1 {
+			parts = append(parts, f.paintComponent(c, ramp, n))
+			partsHeight = parts[0].Rect.Dy()*min(column, parts[0].Rect.Dx())/parts[0].Rect.Dx() + 8
+		}
+	}
+	key, keyHeight := f.key(), 0
+	if len(key) > 0 {
+		keyHeight = sheet.LineHeight + 8
+	}
+	y := sheet.HeaderHeight(title, subtitle)
+	page := sheet.NewCanvas(width+2*sheet.Margin, y+f.picture.Height+gutter+partsHeight+legendHeight+keyHeight+sheet.Margin-6)
+	page.Header(title, subtitle)
+	page.Paste(sheet.Margin, y, f.Paint(ramp))
+	y += f.picture.Height + gutter
+	for i, c := range f.Components {
+		x := sheet.Margin + i*(column+gutter)
+		if n > 1 {
+			page.PasteInto(image.Rect(x, y, x+min(column, parts[i].Rect.Dx()), y+partsHeight-8), parts[i])
+		}
+		f.legend(page, c, ramp, x, y+partsHeight, column)
+	}
+	x, y := sheet.Margin, y+partsHeight+legendHeight+8
+	for _, entry := range key {
+		for dy := range 14 {
+			for dx := range 22 {
+				page.SetRGBA(x+dx, y+dy, entry.mark.at(dx, dy))
+			}
+		}
+		x = page.Text(x+29, y+12, sheet.Remark, entry.text) + 22
+	}
+	return page
+}
+
+type keyEntry struct {
+	mark *mark
+	text string
+}
+
+func (f *Field) key() (key []keyEntry) {
+	nan, infinite := 0, 0
+	for _, c := range f.Components {
+		nan, infinite = max(nan, c.NaN), max(infinite, c.Infinite)
+	}
+	add := func(m *mark, name string, pixels int) {
+		if pixels > 0 {
+			key = append(key, keyEntry{m, name + ", " + f.share(pixels)})
+		}
+	}
+	add(&nanMark, "NaN", nan)
+	add(&infiniteMark, "infinite", infinite)
+	add(&neverMark, "never got there", f.Pixels-f.Reached)
+	return key
+}
+
+// legend draws a component's histogram, standing on its scale.
+func (f *Field) legend(page *sheet.Canvas, c *Component, unsigned *Ramp, left, top, width int) {
+	h := c.Histogram
+	low, high := float64(h.Low), float64(h.High)
+	s, ramp := c.colours(unsigned)
+	base, most := top+histogramHeight, max(slices.Max(h.Counts), 1)
+	baseline := base + barHeight + sheet.LineHeight
+	caption := "mean " + c.Mean.String()
+	if c.Finite == 0 {
+		caption = "no finite value"
+	} else if c.Min == c.Max {
+		caption = "always " + c.Min.String()
+	}
+	x := left
+	if len(f.Components) > 1 {
+		x = page.Text(x, baseline+sheet.LineHeight, sheet.Code.In(sheet.Accent), c.Name) + 8
+	}
+	page.Text(x, baseline+sheet.LineHeight, sheet.Remark, caption)
+	if c.Finite == 0 || low == high {
+		return
+	}
+	for i, count := range h.Counts {
+		from, to := left+i*width/bins, left+(i+1)*width/bins
+		if to-from > 3 {
+			to--
+		}
+		page.Fill(image.Rect(from, base-(count*histogramHeight+most-1)/most, to, base), sheet.Dim)
+	}
+	for x := range width {
+		page.Fill(image.Rect(left+x, base+2, left+x+1, base+2+barHeight), ramp[s.level(low+(high-low)*(float64(x)+0.5)/float64(width))])
+	}
+	from, to := c.ends(low, high)
+	free := page.Text(left, baseline, sheet.Code, from) + 10
+	end := left + width - page.Width(sheet.Code, to)
+	page.Text(end, baseline, sheet.Code, to)
+	for _, tick := range sheet.Ticks(low, high, width/90) {
+		text := lab.Number(tick).String()
+		x, half := left+int((tick-low)/(high-low)*float64(width)), page.Width(sheet.Code, text)/2
+		if x-half > free && x+half+10 < end {
+			page.Fill(image.Rect(x, base+2+barHeight, x+1, base+6+barHeight), sheet.Faint)
+			free = page.Text(x-half, baseline, sheet.Code.In(sheet.Faint), text) + 10
+		}
+	}
+}

@@ -1,0 +1,171 @@
+package lab
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/welkin-gfx/welkin/internal/lang"
+	"github.com/welkin-gfx/welkin/internal/lang/diag"
+	"github.com/welkin-gfx/welkin/internal/lang/lower"
+	"github.com/welkin-gfx/welkin/internal/lang/tree"
+	"github.com/welkin-gfx/welkin/internal/lang/types"
+	"github.com/welkin-gfx/welkin/internal/render"
+)
+
+// A Kit is an instrument, written in GLSL, whose functions a rewrite calls from a shader.
+//
+// Its source has a global vec4 called reading, which comes back in place of the colour. It may read the
+// int query, which says what is wanted of this run, and the bool discarded. A discarded pixel may run on
+// for its neighbours' derivatives, and the kit must then take no notice of it. If it has a function
+// finish(vec4), that is given the colour.
+type Kit struct{ program *tree.Program }
+
+// NewKit compiles the lab's own GLSL, so an error in it is a bug.
+func NewKit(source string, defines ...lang.Define) Kit {
+	const frame = "flat in int query; bool discarded; void discarding() { discarded = true; } void main() {}\n"
+	checked, err := lang.Compile(lang.Unit{
+		Files: []lang.File{{Name: "<kit>", Text: []byte(frame + source)}}, Defines: defines, Evaluate: lower.NewEvaluator(),
+	})
+	if err != nil {
+		panic(err)
+	}
+	// Its positions would mean something else among the shader's.
+	return Kit{tree.Rewrite{
+		Stmt: func(_, fresh tree.Stmt) []tree.Stmt {
+			switch s := fresh.(type) {
+			case *tree.Declare:
+				s.Placed = tree.Placed{}
+			case *tree.Eval:
+				s.Placed = tree.Placed{}
+			case *tree.If:
+				s.Placed = tree.Placed{}
+			}
+			return []tree.Stmt{fresh}
+		},
+		Func: func(_, fresh *tree.Func) { fresh.At = diag.Span{} },
+		Var: func(_, fresh *tree.Var) {
+			switch fresh.At = (diag.Span{}); fresh.Name {
+			case "reading":
+				fresh.Storage = tree.Output
+			case "query":
+				fresh.Name = render.QueryInput
+			}
+		},
+	}.Apply(checked.Program)}
+}
+
+// Define returns a macro for a kit.
+func Define(name string, value any) lang.Define {
+	return lang.Define{Name: name, Value: fmt.Sprint(value)}
+}
+
+// Call returns a statement that calls one of the kit's functions.
+func (k Kit) Call(name string, args ...tree.Expr) tree.Stmt {
+	return &tree.Eval{X: k.Ask(name, args...)}
+}
+
+// Ask returns a call of one of the kit's functions.
+func (k Kit) Ask(name string, args ...tree.Expr) tree.Expr {
+	f := k.function(name)
+	return &tree.Call{Typed: tree.Typed{T: f.Result}, Func: f, Args: args}
+}
+
+func (k Kit) function(name string) *tree.Func {
+	if i := slices.IndexFunc(k.program.Functions, func(f *tree.Func) bool { return f.Name == name }); i >= 0 {
+		return k.program.Functions[i]
+	}
+	return nil
+}
+
+// Mount joins a kit to a pass, adds the kit's calls by a rewrite, and returns the lens that reads it.
+func (s *Subject) Mount(ctx context.Context, pass *Pass, kit Kit, calls tree.Rewrite) (*render.Lens, error) {
+	joined := *pass.Program
+	joined.Globals = slices.Concat(kit.program.Globals, joined.Globals)
+	if kit.function("finish") != nil {
+		joined.Main = &tree.Func{Name: "welkin_main", At: joined.Main.At, Result: types.Void, Body: &tree.Block{List: []tree.Stmt{
+			&tree.Eval{X: &tree.Call{Typed: tree.Typed{T: types.Void}, Func: joined.Main}}, kit.Call("finish", colourOf(pass.Program)),
+		}}}
+	}
+	rewrite := calls
+	rewrite.Stmt = func(old, fresh tree.Stmt) []tree.Stmt {
+		list := []tree.Stmt{fresh}
+		if calls.Stmt != nil {
+			list = calls.Stmt(old, fresh)
+		}
+		if _, discards := old.(*tree.Discard); discards {
+			list = slices.Insert(list, slices.Index(list, fresh), kit.Call("discarding"))
+		}
+		return list
+	}
+	rewrite.Var = func(old, fresh *tree.Var) {
+		if old.Storage == tree.Output && !slices.Contains(kit.program.Globals, old) {
+			fresh.Storage = tree.Global
+		}
+	}
+	mounted := *pass.Result
+	mounted.Program = rewrite.Apply(&joined)
+	return render.NewLens(ctx, s.Shader, s.Options, s.Frame, pass.Source, &mounted)
+}
+
+// colourOf returns a program's output as a vec4. Components that it lacks are those of opaque black.
+func colourOf(program *tree.Program) tree.Expr {
+	parts := []tree.Expr{Float(0), Float(0), Float(0), Float(1)}
+	if output := program.Output(); output != nil {
+		colour := Ref(output)
+		if output.Type.Kind == types.KindArray {
+			colour = Part(colour, 0)
+		}
+		parts = append([]tree.Expr{colour}, parts[colour.Type().Size:]...)
+	}
+	return Make(types.Vector(types.KindFloat, 4), parts...)
+}
+
+// Part returns a struct's field, or an element of an array, a matrix or a vector.
+func Part(x tree.Expr, i int) tree.Expr {
+	if t := x.Type(); t.Kind == types.KindStruct {
+		return &tree.Member{Typed: tree.Typed{T: t.Fields[i].Type}, X: x, Field: i}
+	}
+	elem, _ := x.Type().Indexed()
+	return &tree.Index{Typed: tree.Typed{T: elem}, X: x, Index: Int(i)}
+}
+
+// Int returns a literal.
+func Int(n int) tree.Expr {
+	return &tree.Literal{Typed: tree.Typed{T: types.Int, Const: true}, Bits: uint32(n)}
+}
+
+// Float returns a literal.
+func Float(x float32) tree.Expr {
+	return &tree.Literal{Typed: tree.Typed{T: types.Float, Const: true}, Bits: math.Float32bits(x)}
+}
+
+// Ref names a variable.
+func Ref(v *tree.Var) tree.Expr { return &tree.Ref{Typed: tree.Typed{At: v.At, T: v.Type}, Var: v} }
+
+// Make calls a constructor.
+func Make(t *types.Type, args ...tree.Expr) tree.Expr {
+	return &tree.Construct{Typed: tree.Typed{T: t}, Args: args}
+}
+
+// Widen makes a vec4 of a scalar or a vector, with zeros after it.
+func Widen(x tree.Expr) tree.Expr {
+	return Make(types.Vector(types.KindFloat, 4), x, Float(0), Float(0), Float(0))
+}
+
+// Tap returns x, with statements that run just after it and see its value.
+func Tap(x tree.Expr, then func(value tree.Expr) []tree.Stmt) tree.Expr {
+	v := &tree.Var{Name: "tapped", Type: x.Type()}
+	return &tree.Tap{Typed: tree.Typed{At: x.Span(), T: x.Type()}, X: x, Var: v, Then: then(Ref(v))}
+}
+
+// Writes reports whether an expression itself assigns anything, or with calls set, may call what does.
+func Writes(x tree.Expr, calls bool) (found bool) {
+	tree.Walk(x, func(node tree.Node) bool {
+		_, isCall := node.(*tree.Call)
+		found = found || len(tree.Targets(node)) > 0 || calls && isCall
+		return !found
+	})
+	return found
+}

@@ -1,0 +1,146 @@
+// Package probe paints a value from inside a shader.
+//
+// The shader runs as it was written, with a call added at the spot, which hands the value to probe.glsl.
+// That keeps it as the pixel's result, and the optimiser drops whatever only the colour needed.
+package probe
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/welkin-gfx/welkin/internal/lab"
+	"github.com/welkin-gfx/welkin/internal/lab/field"
+	"github.com/welkin-gfx/welkin/internal/lab/sheet"
+	"github.com/welkin-gfx/welkin/internal/lang/tree"
+	"github.com/welkin-gfx/welkin/internal/lang/types"
+	"github.com/welkin-gfx/welkin/internal/render"
+)
+
+//go:embed probe.glsl
+var kitSource string
+
+// A Visit chooses among a pixel's visits to a spot. From 1 up it is a visit's number.
+type Visit int
+
+// These are numbered as in probe.glsl.
+const (
+	First Visit = -1 - iota
+	Last
+	Min
+	Max
+	Sum
+	Count
+)
+
+var visitNames = []string{"first", "last", "min", "max", "sum", "count"}
+
+// ParseVisit reads a Visit's name or number.
+func ParseVisit(text string) (Visit, error) {
+	if i := slices.Index(visitNames, text); i >= 0 {
+		return First - Visit(i), nil
+	}
+	if n, err := strconv.ParseInt(text, 10, 32); err == nil && n > 0 {
+		return Visit(n), nil
+	}
+	return 0, fmt.Errorf("%q is not first, last, min, max, sum, count, or a visit's number from 1 up", text)
+}
+
+func (v Visit) String() string {
+	if v > 0 {
+		return strconv.Itoa(int(v))
+	}
+	return visitNames[First-v]
+}
+
+func (v Visit) phrase() string {
+	if v > 0 {
+		return "visit " + v.String()
+	}
+	return [...]string{"first visit", "last visit", "least of all visits", "greatest of all visits", "sum of all visits", "number of visits"}[First-v]
+}
+
+// Options are the choices of a probe.
+type Options struct {
+	Visit Visit
+	Range *[2]float64 // to paint; nil for an automatic one
+}
+
+// A Result is one value, for every pixel.
+type Result struct {
+	File       string `json:"file"`
+	Line       int    `json:"line"`
+	Function   string `json:"function"`
+	Expression string `json:"expression"`
+	Type       string `json:"type"`
+	Visit      string `json:"visit"`
+	*field.Field
+
+	place, moment string
+}
+
+// Run looks at one spot.
+func Run(ctx context.Context, subject *lab.Subject, spot *lab.Spot, options Options) (*Result, error) {
+	if !spot.IsPlain() && options.Visit != Count {
+		return nil, fmt.Errorf("'%s' is a %s, and only scalars and vectors can be painted%s", spot.Label, spot.Type, example(spot))
+	}
+	lens, err := mount(ctx, subject, []*lab.Spot{spot}, options.Visit)
+	if err != nil {
+		return nil, err
+	}
+	return read(ctx, subject, lens, 0, spot, options)
+}
+
+func example(spot *lab.Spot) string {
+	switch spot.Type.Kind {
+	case types.KindStruct:
+		return fmt.Sprintf(": name a part of it, such as %s.%s", spot.Label, spot.Type.Fields[0].Name)
+	case types.KindSampler:
+		return ""
+	}
+	return fmt.Sprintf(": name a part of it, such as %s[0]", spot.Label)
+}
+
+func mount(ctx context.Context, subject *lab.Subject, spots []*lab.Spot, visit Visit) (*render.Lens, error) {
+	kit := lab.NewKit(kitSource, lab.Define("VISIT", int(visit)), lab.Define("SPOTS", len(spots)), lab.Define("NEVER", fmt.Sprint(field.Never, "u")))
+	pass := spots[0].Pass
+	return subject.Mount(ctx, pass, kit, pass.Observe(spots, func(i int, value tree.Expr) []tree.Stmt {
+		if visit == Count {
+			value = lab.Float(0)
+		}
+		return []tree.Stmt{kit.Call("visit", lab.Int(i), lab.Widen(value))}
+	}))
+}
+
+func read(ctx context.Context, subject *lab.Subject, lens *render.Lens, i int, spot *lab.Spot, options Options) (*Result, error) {
+	picture, err := lens.Picture(ctx, i)
+	if err != nil {
+		return nil, err
+	}
+	t := spot.Type
+	if options.Visit == Count {
+		t = types.Int
+	}
+	return &Result{
+		File: spot.At.File, Line: spot.At.Line, Function: spot.Func.Name, Expression: spot.Label, Type: t.Name, Visit: options.Visit.String(),
+		Field:  field.New(picture, t.Size, options.Range),
+		place:  lab.Position{File: subject.Short(spot.At.File), Line: spot.At.Line}.String(),
+		moment: options.Visit.phrase(),
+	}, nil
+}
+
+func (r *Result) context() string {
+	return fmt.Sprintf("%s after line %s, in %s; %s", r.Type, r.place, r.Function, r.moment)
+}
+
+// Print writes the figures and the histogram.
+func (r *Result) Print(w io.Writer) {
+	fmt.Fprintf(w, "%s: %s\n", r.Expression, r.context())
+	r.Field.Print(w)
+}
+
+// Page paints the value, with its legend.
+func (r *Result) Page() *sheet.Canvas { return r.Field.Page(r.Expression, r.context(), field.Sea) }

@@ -1,0 +1,61 @@
+// A pixel's log is a list of records: the number of a site, and three of its scalars. A run can hand back
+// only one, so the pixel is run once for each, side by side, and the query says which to keep.
+#define COLOUR -1
+#define SUMMARY -2
+#define BIRTHS -3 // and those below it
+
+vec4 reading;
+int cursor; // how many records there are
+int pinned; // folding keeps those before this
+int depth;  // of calls
+
+bool listening() { return !discarded && depth <= DEPTH; }
+
+void put(int site, float a, float b, float c) {
+    bool heard = listening();
+    reading = heard && cursor == query ? vec4(intBitsToFloat(site), a, b, c) : reading;
+    cursor += int(heard);
+}
+
+void enter() { depth++; }
+void leave() { depth--; }
+
+// A loop is folded by writing each late iteration over the one before, which began at mark.
+void iterate(int site, inout int count, inout int mark) {
+    if (listening()) {
+        if (count > KEPT && mark >= pinned) cursor = mark;
+        mark = cursor;
+    }
+    count++;
+    put(site, intBitsToFloat(count), 0.0, 0.0);
+}
+
+// A discard ends the log, and may end the pixel.
+void close(bool byDiscard) {
+    if (!discarded && query == SUMMARY) reading = vec4(intBitsToFloat(cursor), byDiscard, 0.0, 0.0);
+}
+
+void finish(vec4 colour) {
+    close(false);
+    if (!discarded && query == COLOUR) reading = colour;
+}
+
+// Births have a list of their own, with BIRTH_RECORDS for each. It holds the first four sites of each kind.
+ivec4 nanSites = ivec4(-1), infiniteSites = ivec4(-1);
+int births;
+
+bool suspect(vec4 x) { return isnan(dot(x, vec4(0.0))); }
+
+void inspect(int site, vec4 result, vec4 a, vec4 b, vec4 c, vec4 d) {
+    bool nan = any(isnan(result));
+    bool inherited = nan ? any(isnan(abs(a) + abs(b) + abs(c) + abs(d))) : suspect(a) || suspect(b) || suspect(c) || suspect(d);
+    ivec4 sites = nan ? nanSites : infiniteSites;
+    if (discarded || inherited || sites.w >= 0 || any(equal(sites, ivec4(site)))) return;
+    if (nan) nanSites = ivec4(site, sites.xyz);
+    else infiniteSites = ivec4(site, sites.xyz);
+
+    int record = BIRTHS - query - BIRTH_RECORDS * births++;
+    vec4 header = vec4(intBitsToFloat(site), intBitsToFloat(cursor), 1.0, 0.0);
+    if (record >= 0 && record < BIRTH_RECORDS) reading = vec4[](header, result, a, b, c, d)[record];
+    pinned = cursor;
+}

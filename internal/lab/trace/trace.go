@@ -1,0 +1,135 @@
+// Package trace follows one pixel through a shader.
+//
+// Each assignment, branch, loop and call becomes a site, which adds records to a log when the pixel comes
+// by; trace.glsl says how the log is folded and read out. The pixel runs in its own quad, so its
+// derivatives are the real ones, and values are only tapped, so its colour is the picture's to the bit.
+package trace
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"math"
+
+	"github.com/welkin-gfx/welkin/internal/lab"
+	"github.com/welkin-gfx/welkin/internal/render"
+)
+
+//go:embed trace.glsl
+var kitSource string
+
+// These queries are numbered as in trace.glsl.
+const (
+	colourQuery = -1 - iota
+	summaryQuery
+	birthsQuery
+)
+
+const (
+	// maxRecords bounds the work, which grows with the records times the length of the pixel's run.
+	maxRecords = 1 << 16
+	// keptIterations is how many of a loop's first iterations are shown, beside its last.
+	keptIterations = 2
+	unlimited      = math.MaxInt32
+)
+
+// A Pixel is counted from the bottom left, like gl_FragCoord.
+type Pixel struct {
+	X int `json:"x"`
+	Y int `json:"y"`
+}
+
+// Options say how much a trace shows.
+type Options struct {
+	Unfolded bool // every iteration of each loop
+	Library  bool // the inside of the library's functions
+	Depth    int  // how many calls deep to go from the entry point; below 0, all
+}
+
+// An Outcome is how a pixel ends.
+type Outcome struct {
+	Pixel     Pixel `json:"pixel"`
+	Discarded bool  `json:"discarded"`
+	// Colour is what the pass puts out, which for a discarded pixel is zero.
+	Colour [4]lab.Number `json:"colour"`
+	// Truncated says that the log was too long, and its end is missing.
+	Truncated bool `json:"truncated"`
+
+	height int
+}
+
+// A Trace is what happened to a pixel.
+type Trace struct {
+	Outcome
+	Events []*Event `json:"events"`
+	// Births are the events in which a NaN or an infinity came from operands that had none.
+	Births []*Event `json:"births"`
+
+	subject *lab.Subject
+}
+
+// Run traces a pixel of a pass.
+func Run(ctx context.Context, subject *lab.Subject, pass *lab.Pass, pixel Pixel, options Options) (*Trace, error) {
+	kept, depth := keptIterations, unlimited
+	if options.Unfolded {
+		kept = unlimited
+	}
+	if options.Depth >= 0 {
+		depth = min(options.Depth, unlimited-1) + 1
+	}
+	sites := newSites(pass, newKit(kept, depth), options.Library)
+	lens, err := subject.Mount(ctx, pass, sites.kit, sites.rewrite())
+	if err != nil {
+		return nil, err
+	}
+	t := &Trace{subject: subject, Events: []*Event{}, Births: []*Event{}}
+	log, err := t.read(ctx, lens, pixel)
+	if err != nil {
+		return nil, err
+	}
+	births, err := readRecords(ctx, lens, pixel, birthsQuery, -1, maxBirths*birthRecords)
+	if err != nil {
+		return nil, err
+	}
+	t.decode(sites, log, births)
+	return t, nil
+}
+
+func newKit(kept, depth int) lab.Kit {
+	return lab.NewKit(kitSource, lab.Define("KEPT", kept), lab.Define("DEPTH", depth), lab.Define("BIRTH_RECORDS", birthRecords))
+}
+
+type record [4]float32
+
+func (r record) integer(i int) int { return int(int32(math.Float32bits(r[i]))) }
+
+// read finds how a pixel ends, and returns its log.
+func (o *Outcome) read(ctx context.Context, lens *render.Lens, pixel Pixel) ([]record, error) {
+	if nearest := (Pixel{min(max(pixel.X, 0), lens.Width-1), min(max(pixel.Y, 0), lens.Height-1)}); nearest != pixel {
+		return nil, fmt.Errorf("the pixel %d,%d is outside the picture, which runs from 0,0 at the bottom left to %d,%d; the nearest is %d,%d",
+			pixel.X, pixel.Y, lens.Width-1, lens.Height-1, nearest.X, nearest.Y)
+	}
+	ends, err := readRecords(ctx, lens, pixel, colourQuery, -1, 2)
+	if err != nil {
+		return nil, err
+	}
+	colour, length := ends[0], ends[1].integer(0)
+	*o = Outcome{Pixel: pixel, Discarded: ends[1][1] != 0, Truncated: length > maxRecords, height: lens.Height}
+	for i, x := range colour {
+		o.Colour[i] = lab.Number(x)
+	}
+	return readRecords(ctx, lens, pixel, 0, 1, min(length, maxRecords))
+}
+
+func readRecords(ctx context.Context, lens *render.Lens, pixel Pixel, first, step, count int) ([]record, error) {
+	quads := make([]render.Quad, count)
+	for i := range quads {
+		quads[i] = render.Quad{X: pixel.X, Y: pixel.Y, Query: first + i*step}
+	}
+	readings, err := lens.Read(ctx, quads)
+	records := make([]record, count)
+	for i, reading := range readings {
+		records[i] = reading[pixel.Y&1<<1|pixel.X&1]
+	}
+	return records, err
+}

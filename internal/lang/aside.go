@@ -1,0 +1,27 @@
+package lang
+
+import (
+	"github.com/welkin-gfx/welkin/internal/lang/diag"
+	"github.com/welkin-gfx/welkin/internal/lang/syntax"
+)
+
+// AsideFile is the name under which an Aside's text appears in messages.
+const AsideFile = "<expression>"
+
+// An Aside is an expression from outside the shader. It becomes a statement beside one of the shader's
+// own, and so sees the names and the macros that are in scope there. The shader's positions stay as
+// they are without it.
+type Aside struct {
+	Text      string
+	Statement diag.Span // from an earlier compilation of the same unit
+	Before    bool      // or else after
+	Written   diag.Pos  // where the statement starts in its file
+}
+
+func (c *compilation) splice(decls []syntax.Stmt) {
+	if c.Aside == nil || len(c.log.Errors) > 0 {
+		return
+	}
+	tokens := c.preprocessor.Aside(File{Name: AsideFile, Text: []byte(c.Aside.Text)})
+	syntax.Splice(decls, c.Aside.Statement, c.Aside.Before, syntax.ParseExpression(&c.log, c.names, c.preprocessor.Dialect, tokens))
+}
