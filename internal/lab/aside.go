@@ -93,7 +93,11 @@ func (s *Subject) findAside(gaps []gap, at Position, expression string) (*Spot, 
 	s.checking.Lock()
 	defer s.checking.Unlock()
 	var first error
-	for _, g := range gaps[:min(len(gaps), maxTries)] {
+	for i, g := range gaps[:min(len(gaps), maxTries)] {
+		// What a brace closes is out of scope after it, unless it is on this line too.
+		if i > 0 && !g.before && pass.LastLine(g.Span()) < at.Line {
+			continue
+		}
 		unit := pass.unit
 		unit.Aside = &lang.Aside{Text: diag.OneLine(expression), Statement: g.Span(), Before: g.before, Written: pass.Sources.Written(g.Span()).Start}
 		checked, err := lang.Compile(unit)

@@ -53,8 +53,12 @@ func NewLens(ctx context.Context, shader *host.Shader, options Options, frame Fr
 	if err := g.advance(ctx, frame); err != nil {
 		return nil, err
 	}
+	textures, err := p.textures(ctx, frame)
+	if err != nil {
+		return nil, err
+	}
 	size := frame.sizeOf(source)
-	return &Lens{size.x, size.y, p.kernel.PacketLanes() / engine.QuadLanes, p, p.buffers(frame)}, nil
+	return &Lens{size.x, size.y, p.kernel.PacketLanes() / engine.QuadLanes, p, p.bind(frame, textures)}, nil
 }
 
 // Picture runs every pixel with one query.

@@ -103,7 +103,7 @@ func (c *Component) measure(floats []float32) (sample []float32) {
 
 // autoRange is from the least value to the greatest, unless a few far ones would flatten the rest.
 func (c *Component) autoRange(sample []float32) (low, high float64) {
-	const tail, spread = 100, 3
+	const tail, spread = 100, 0.75
 	low, high = float64(c.Min), float64(c.Max)
 	if n := len(sample); n > tail {
 		from, to := float64(sample[n/tail]), float64(sample[n-1-n/tail])

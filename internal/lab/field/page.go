@@ -48,6 +48,10 @@ func (f *Field) Page(title, subtitle string, ramp *Ramp) *sheet.Canvas {
 	}
 	x, y := sheet.Margin, y+partsHeight+legendHeight+8
 	for _, entry := range key {
+		if entry.mark == nil {
+			x = page.Text(x, y+12, sheet.Remark, entry.text) + 22
+			continue
+		}
 		for dy := range 14 {
 			for dx := range 22 {
 				page.SetRGBA(x+dx, y+dy, entry.mark.at(dx, dy))
@@ -67,6 +71,9 @@ func (f *Field) key() (key []keyEntry) {
 	nan, infinite := 0, 0
 	for _, c := range f.Components {
 		nan, infinite = max(nan, c.NaN), max(infinite, c.Infinite)
+	}
+	if len(f.Components) == 2 && f.Reached > 0 && !f.IsFlat() {
+		key = append(key, keyEntry{nil, "x is red, y is green, and each square is " + lab.Number(f.square()).String() + " wide"})
 	}
 	add := func(m *mark, name string, pixels int) {
 		if pixels > 0 {

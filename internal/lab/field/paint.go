@@ -1,6 +1,7 @@
 package field
 
 import (
+	"cmp"
 	"image"
 	"image/color"
 	"math"
@@ -79,7 +80,8 @@ func (c *Component) colours(unsigned *Ramp) (scale, *Ramp) {
 	return s, unsigned
 }
 
-// Paint shows a scalar on a ramp, and a vector's x, y and z as red, green and blue.
+// Paint shows a scalar on a ramp, and a vector's x, y and z as red, green and blue. A vec2 is usually a
+// place, so it is chequered too, which shows how it is scaled and bent.
 func (f *Field) Paint(ramp *Ramp) *image.RGBA {
 	if len(f.Components) == 1 {
 		return f.paintComponent(f.Components[0], ramp, 1)
@@ -88,11 +90,17 @@ func (f *Field) Paint(ramp *Ramp) *image.RGBA {
 	for i, c := range f.Components[:min(len(f.Components), 3)] {
 		scales[i] = f.channelScale(c)
 	}
+	perSquare := 1 / f.square()
 	painted := image.NewRGBA(image.Rect(0, 0, f.picture.Width, f.picture.Height))
 	for at := 0; at < len(painted.Pix); at += 4 {
 		colour := color.RGBA{A: 0xff}
 		pixel := f.picture.Floats[at : at+4]
 		colour.R, colour.G, colour.B = uint8(scales[0].level(float64(pixel[0]))), uint8(scales[1].level(float64(pixel[1]))), uint8(scales[2].level(float64(pixel[2])))
+		if len(f.Components) == 2 {
+			odd := int(math.Floor(float64(pixel[0])*perSquare)+math.Floor(float64(pixel[1])*perSquare)) & 1
+			soft := func(level uint8) uint8 { return uint8((40 + int(level)*3/4) * (8 - odd) / 8) }
+			colour.R, colour.G, colour.B = soft(colour.R), soft(colour.G), soft(150)
+		}
 		for _, x := range pixel {
 			if !isFinite(x) {
 				if colour = markOf(x).at(at/4%f.picture.Width, at/4/f.picture.Width); x != x {
@@ -103,6 +111,15 @@ func (f *Field) Paint(ramp *Ramp) *image.RGBA {
 		*(*[4]uint8)(painted.Pix[at:]) = [4]uint8{colour.R, colour.G, colour.B, 0xff}
 	}
 	return painted
+}
+
+// square returns the side of a vec2's squares: the power of ten that gives from 3 to 30 across.
+func (f *Field) square() float64 {
+	span := 0.0
+	for _, c := range f.Components {
+		span = max(span, float64(c.Histogram.High-c.Histogram.Low))
+	}
+	return math.Pow(10, math.Floor(math.Log10(cmp.Or(span, 1)/3)))
 }
 
 // channelScale leaves what may be a colour as it is, and stretches any other vector a component at a time.

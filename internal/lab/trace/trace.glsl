@@ -44,7 +44,7 @@ void finish(vec4 colour) {
 ivec4 nanSites = ivec4(-1), infiniteSites = ivec4(-1);
 int births;
 
-bool suspect(vec4 x) { return isnan(dot(x, vec4(0.0))); }
+bool suspect(vec4 x) { return !all(lessThan(abs(x), vec4(uintBitsToFloat(0x7f800000u)))); }
 
 void inspect(int site, vec4 result, vec4 a, vec4 b, vec4 c, vec4 d) {
     bool nan = any(isnan(result));
