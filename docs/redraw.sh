@@ -42,6 +42,8 @@ swatch cloud-light 'wkCloudLight(0.3 * p, 0, 0.0)'
 swatch grid 'wkGridNoise(vec3(1.5 * p, 0), 0, 5, 0.3, 0.0)'
 swatch fractal '2.0 * wkInversionFractal(vec3(0.25 * p - 1.0, 0.2), 7, 0.78)'
 
+welkin sweep mist --vary wkValue=wkValue,wkSimplex,wkCellular --vary 20:47=0.46,0.2 --size 288x162 -o sweep.png
+
 mkdir -p "$docs/images"
 for picture in *.png; do
 	ffmpeg -loglevel error -y -i "$picture" -pix_fmt yuvj444p -q:v 2 "$docs/images/${picture%.png}.jpg"

@@ -59,6 +59,7 @@ type Trial struct {
 	WorkSaved *float64 `json:"work_saved,omitempty"`
 	Note      string   `json:"note,omitempty"`
 
+	around string // a literal's line
 	// replace maps the nodes that change, in any pass, to what stands in their place; nil for nothing.
 	replace map[tree.Node]tree.Expr
 	// The pictures are of the moment with the most change.

@@ -113,7 +113,7 @@ func (t *Trial) saving() string {
 
 func (t *Trial) title() string {
 	if t.NudgedTo != "" {
-		return t.Text + " → " + t.NudgedTo
+		return t.Text + " → " + t.NudgedTo + " in " + t.around
 	}
 	return t.Text
 }

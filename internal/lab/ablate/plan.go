@@ -225,7 +225,10 @@ func (p *planner) literal(old *tree.Literal, becomesFloat bool) {
 		return
 	}
 	fresh, shown := nudged(old, becomesFloat)
-	p.add(&p.Literals, span, old, fresh).NudgedTo = shown
+	t := p.add(&p.Literals, span, old, fresh)
+	if t.NudgedTo == "" {
+		t.NudgedTo, t.around = shown, diag.OneLine(p.pass.Sources.Notef(span, "").Source)
+	}
 }
 
 // nudged returns a literal a tenth larger. A float's zero becomes 0.1, and a whole number gains at least 1.

@@ -164,23 +164,29 @@ func (r *Result) compile(cell Cell, settings []string) (*render.Renderer, render
 		return nil, v.frame, err
 	}
 	if err := v.settings.Err(); err != nil {
-		return nil, v.frame, errors.Join(err, r.functionsInstead())
+		return nil, v.frame, r.orFunction(err)
 	}
 	return renderer, v.frame, nil
 }
 
-// functionsInstead offers a function for a name that is no parameter.
-func (r *Result) functionsInstead() error {
-	for _, axis := range r.Axes {
-		for _, pass := range r.subject.Passes {
-			for _, f := range pass.Reached() {
-				if axis.Kind == "parameter" && diag.Suggest(axis.What, []string{f.Name}) != "" {
-					return fmt.Errorf("did you mean the function '%s'?", f.Name)
-				}
-			}
+// orFunction adds to the error of a name that is no parameter, since it may have been meant as a function's.
+func (r *Result) orFunction(err error) error {
+	var called []string
+	for _, pass := range r.subject.Passes {
+		for _, f := range pass.Reached() {
+			called = append(called, f.Name)
 		}
 	}
-	return nil
+	for _, axis := range r.Axes {
+		if axis.Kind != "parameter" || !strings.Contains(err.Error(), strconv.Quote(axis.What)) {
+			continue
+		}
+		if near := diag.Suggest(axis.What, called); near != "" {
+			return fmt.Errorf("%w; did you mean the function '%s'?", err, near)
+		}
+		return fmt.Errorf("%w (nor does it call a function of that name)", err)
+	}
+	return err
 }
 
 // check compiles one pass of the variant.

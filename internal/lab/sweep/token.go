@@ -112,7 +112,11 @@ func (t token) context(file *diag.File, text string) string {
 }
 
 func (t token) knob(file *diag.File, dialect syntax.Dialect) *knob {
-	k := &knob{kind: "operator", label: func(value string) string { return t.context(file, value) }}
+	k := &knob{kind: "operator", label: func(value string) string { return value }}
+	// A short statement makes a better label than a bare value, but a fragment of a long one does not.
+	if !strings.Contains(t.context(file, t.text), "…") {
+		k.label = func(value string) string { return t.context(file, value) }
+	}
 	if t.isLiteral {
 		k.kind = "literal"
 	}
