@@ -40,17 +40,14 @@ func Targets(node Node) (targets []Expr) {
 // Reached returns the functions that a program can call.
 func (p *Program) Reached() map[*Func]bool {
 	reached := map[*Func]bool{p.Main: true}
-	var visit func(Node) bool
-	visit = func(node Node) bool {
-		if call, ok := node.(*Call); ok && !reached[call.Func] {
+	visit := func(node Node) {
+		if call, ok := node.(*Call); ok {
 			reached[call.Func] = true
-			Walk(call.Func.Body, visit)
 		}
-		return true
 	}
 	for _, v := range p.Globals {
-		Walk(v.Init, visit)
+		Reach(v.Init, visit)
 	}
-	Walk(p.Main.Body, visit)
+	Reach(p.Main.Body, visit)
 	return reached
 }
