@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"testing"
 )
 
 // A generator writes a random shader that uses the whole language. Every loop has a counter that nothing
@@ -73,7 +72,7 @@ func randomProgram(seed uint64) string {
 	for range g.IntN(5) {
 		g.declare(g.anyType())
 	}
-	large := g.oneIn(4) && !(testing.Short() && g.oneIn(2))
+	large := g.oneIn(4)
 	for range g.IntN(4) {
 		g.function(1 + g.IntN(4))
 	}

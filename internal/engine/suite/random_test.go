@@ -16,7 +16,7 @@ import (
 // TestRandomPrograms holds every setup to the unoptimised interpreter.
 func TestRandomPrograms(t *testing.T) {
 	var programs, varied, finite, calling atomic.Int64
-	eachSeed(t, effort(6, 100), func(t *testing.T, seed uint64) {
+	eachSeed(t, effort(4, 100), func(t *testing.T, seed uint64) {
 		pixels, calls := compareRandomProgram(t, seed)
 		programs.Add(1)
 		if distinct(pixels) > len(pixels)/2 {
@@ -31,7 +31,7 @@ func TestRandomPrograms(t *testing.T) {
 	})
 	n := programs.Load()
 	t.Logf("of %d programs, %d vary, %d are finite and %d keep real calls", n, varied.Load(), finite.Load(), calling.Load())
-	if n >= 50 && (varied.Load() < n*8/10 || finite.Load() < n*8/10 || calling.Load() < n/10) {
+	if n > 1 && *seedCount == 0 && (varied.Load() < n*8/10 || finite.Load() < n*8/10 || calling.Load() <= n/10) {
 		t.Error("the programs are too dull to show much")
 	}
 }
