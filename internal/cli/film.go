@@ -231,7 +231,8 @@ func (j *filmJob) writeSequence() error {
 // settings lists what the command line has to say about a frame's bytes. A flag counts unless it is known
 // not to, so that a new one cannot be forgotten.
 func (j *filmJob) settings() []string {
-	list := []string{j.out.name, fmt.Sprint(j.clip.Width, "x", j.clip.Height)} // a projection changes what --size comes to
+	// A projection changes what --size comes to.
+	list := []string{j.out.name, fmt.Sprint(j.clip.Width, "x", j.clip.Height)}
 	if j.film.loop || j.ramped { // otherwise a film may be made longer, and keep its frames
 		list = append(list, fmt.Sprint(j.clip.Frames, " frames"))
 	}
