@@ -10,11 +10,23 @@ import "math"
 type Builder struct {
 	Program  *Program
 	optimise bool
+	// MergeLimit, if not 0, bounds the work of merging slots where paths join. That grows as slots times
+	// jumps, so a small source can ask for a great deal. Past it the builder panics with TooManyMerges.
+	MergeLimit, merges int
 
 	top    *Region // the current function's outermost region
 	region *Region // nil after a jump
 	seen   valueTable
 	slots  slots
+}
+
+// TooManyMerges is the panic of a builder that has passed its MergeLimit.
+type TooManyMerges struct{}
+
+func (b *Builder) chargeMerges(count int) {
+	if b.merges += count; b.MergeLimit != 0 && b.merges > b.MergeLimit {
+		panic(TooManyMerges{})
+	}
 }
 
 // NewBuilder returns a builder that adds to p.

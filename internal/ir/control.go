@@ -119,6 +119,7 @@ func (b *Builder) Loop(site *Site, carried []Slot, body func(exit *Label)) *Valu
 	v := exit.value
 	v.Site, v.Body = site, b.enter(exit)
 	v.Body.loop = v.Body
+	b.chargeMerges(len(carried))
 	for i, slot := range carried {
 		first := b.Get(slot)
 		v.Inputs, v.Params = append(v.Inputs, first), append(v.Params, b.phi(OpParam, first.Type, i, v.Body))
@@ -138,8 +139,11 @@ func (b *Builder) Loop(site *Site, carried []Slot, body func(exit *Label)) *Valu
 
 // Break jumps to the end of an enclosing construct.
 func (b *Builder) Break(exit *Label) {
+	changes := b.slots.changes(exit.start)
+	// Masking will merge what a jump carries at every construct that it leaves.
+	b.chargeMerges(len(changes) * int(b.region.depth-exit.outer.depth))
 	exit.value.Breaks = append(exit.value.Breaks, b.jump(OpBreak, exit.value))
-	exit.edges = append(exit.edges, b.slots.changes(exit.start))
+	exit.edges = append(exit.edges, changes)
 }
 
 func (b *Builder) jump(op Op, target *Value) *Value {
@@ -199,6 +203,7 @@ func (b *Builder) join(exit *Label) {
 		for _, change := range edge {
 			row := int(s.marks[change.slot])
 			if row < 0 || row >= len(changed) || changed[row] != change.slot {
+				b.chargeMerges(width)
 				row = len(changed)
 				s.marks[change.slot], changed = int32(row), append(changed, change.slot)
 				for range width {

@@ -9,7 +9,8 @@ import "github.com/welkin-gfx/welkin/internal/ir"
 
 const maxRounds = 4
 
-// Optimise returns a faster program with the same outputs. It leaves p unchanged.
+// Optimise returns a faster program with the same outputs. That is p itself if it has so many variables
+// and branches that they are better left in memory.
 func Optimise(p *ir.Program) *ir.Program {
 	outlined := chooseOutlined(p)
 	for round := range maxRounds {
@@ -17,7 +18,11 @@ func Optimise(p *ir.Program) *ir.Program {
 		if round >= 2 && !some || round == 1 && !some && !hasLoop(p) {
 			break
 		}
-		p = rebuild(p, outlined, promoted, round > 0)
+		next := rebuild(p, outlined, promoted, round > 0)
+		if next == nil {
+			return p
+		}
+		p = next
 		p.Prune()
 		outlined = make([]bool, len(p.Funcs))
 		for i := range outlined {

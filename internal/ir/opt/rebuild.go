@@ -25,7 +25,13 @@ type target struct {
 	results, params ir.Slot
 }
 
-func rebuild(p *ir.Program, outlined, promoted []bool, unroll bool) *ir.Program {
+// rebuild returns nil if the values would be too many to merge.
+func rebuild(p *ir.Program, outlined, promoted []bool, unroll bool) (rebuilt *ir.Program) {
+	defer func() {
+		if problem := recover(); problem != nil && problem != (ir.TooManyMerges{}) {
+			panic(problem)
+		}
+	}()
 	to := p.Successor()
 	r := &rebuilder{
 		Builder: ir.NewBuilder(to, true), from: p, values: ir.NewMapping(p, to),
@@ -33,6 +39,7 @@ func rebuild(p *ir.Program, outlined, promoted []bool, unroll bool) *ir.Program 
 		cells: make([]ir.Slot, len(p.Vars)), stores: map[*ir.Region][]cell{}, targets: map[*ir.Value]target{},
 		unroll: unroll, growth: unrollGrowth,
 	}
+	r.MergeLimit = 1<<18 + 4*p.NumValues
 	for i, f := range p.Funcs {
 		if !outlined[i] {
 			continue

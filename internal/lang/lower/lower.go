@@ -84,8 +84,10 @@ type lowerer struct {
 }
 
 func (u *unit) newLowerer() *lowerer {
+	builder := ir.NewBuilder(u.Program, false)
+	builder.MergeLimit = maxValues
 	return &lowerer{
-		Builder: mathlib.Builder{Builder: ir.NewBuilder(u.Program, false)}, unit: u,
+		Builder: mathlib.Builder{Builder: builder}, unit: u,
 		locals: map[*tree.Var]*storage{}, offsets: map[*tree.Var]int{},
 	}
 }
@@ -99,9 +101,12 @@ type refusal struct {
 
 func refuse(at diag.Span, format string, args ...any) { panic(refusal{at, format, args}) }
 
-func catch(lower func()) (refused *refusal) {
+func (l *lowerer) catch(lower func()) (refused *refusal) {
 	defer func() {
 		if r := recover(); r != nil {
+			if r == (ir.TooManyMerges{}) {
+				r = tooLarge(l.at)
+			}
 			caught, ours := r.(refusal)
 			if !ours {
 				panic(r)
@@ -115,12 +120,12 @@ func catch(lower func()) (refused *refusal) {
 
 // Program lowers a checked shader. The error is a diag.List.
 func Program(program *tree.Program, sources *diag.Sources, stage Stage) (*Result, error) {
-	u := newUnit()
-	u.stage = stage
-	if r := catch(func() { u.newLowerer().entry(program, stage) }); r != nil {
+	l := newUnit().newLowerer()
+	l.stage = stage
+	if r := l.catch(func() { l.entry(program, stage) }); r != nil {
 		return nil, diag.List{sources.Errorf(r.at, r.format, r.args...)}
 	}
-	return &u.Result, nil
+	return &l.Result, nil
 }
 
 func (l *lowerer) entry(program *tree.Program, stage Stage) {
@@ -168,7 +173,7 @@ func NewEvaluator() func(tree.Expr) (uint32, bool) {
 	return func(e tree.Expr) (uint32, bool) {
 		var result value
 		l := u.newLowerer()
-		refused := catch(func() { l.Func("", nil, nil, func([]value, ir.Slot, *ir.Label) { result = l.expr(e)[0] }) })
+		refused := l.catch(func() { l.Func("", nil, nil, func([]value, ir.Slot, *ir.Label) { result = l.expr(e)[0] }) })
 		switch {
 		case refused != nil || result.Op != ir.OpConst:
 			return 0, false
@@ -181,6 +186,10 @@ func NewEvaluator() func(tree.Expr) (uint32, bool) {
 
 func (l *lowerer) checkSize() {
 	if l.unit.Program.NumValues > maxValues {
-		refuse(l.at, "the shader is too large: it needs more than %d instructions", maxValues)
+		panic(tooLarge(l.at))
 	}
+}
+
+func tooLarge(at diag.Span) refusal {
+	return refusal{at, "the shader is too large: it needs more than %d instructions", []any{maxValues}}
 }
