@@ -53,6 +53,9 @@ func (g *graph) compile(source *host.Pass, output output) (*pass, error) {
 		return nil, err
 	}
 	g.warnOfUnsetUniforms(p)
+	if checked.Program.Output() == nil {
+		g.warn(p.warningAt(checked.Program.Main.At, "nothing is written to gl_FragColor or to an output, so the picture is black; where there is a main, mainImage runs only if main calls it"))
+	}
 	return p, nil
 }
 

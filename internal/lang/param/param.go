@@ -86,7 +86,7 @@ func splitConstructor(text string) (name, list string) {
 	name, list, _ = strings.Cut(text, "(")
 	name = strings.TrimSpace(name)
 	family := strings.TrimRight(name, "234")
-	isVector := len(name) == len(family)+1 && slices.Contains([]string{"vec", "ivec", "uvec", "bvec", "float", "half", "fixed", "int"}, family)
+	isVector := len(name) == len(family)+1 && slices.Contains([]string{"mat", "vec", "ivec", "uvec", "bvec", "float", "half", "fixed", "int"}, family)
 	if list, closed := strings.CutSuffix(list, ")"); isVector && closed {
 		return name, list
 	}
@@ -141,11 +141,13 @@ func (s *setting) fit(n int) []float64 {
 }
 
 func (s *setting) expr(t *types.Type, at diag.Span) (tree.Expr, error) {
-	if t.Cols == 0 {
-		return nil, fmt.Errorf("it is a %s, and only numbers, vectors and matrices can be set", t)
+	if t.Kind == types.KindSampler {
+		return nil, fmt.Errorf("it is a %s, which is bound to a channel and not set", t)
 	}
 	numbers := s.fit(t.Size)
 	switch {
+	case numbers == nil && t == types.Bool:
+		return nil, errors.New("a value of type bool is true or false")
 	case numbers == nil && t.IsScalar():
 		return nil, fmt.Errorf("a value of type %s is one number", t)
 	case numbers == nil && t.Kind == types.KindFloat && t.IsVector() && t.Rows > 2:
@@ -153,7 +155,26 @@ func (s *setting) expr(t *types.Type, at diag.Span) (tree.Expr, error) {
 	case numbers == nil || t.IsMatrix() && len(s.numbers) == 1:
 		return nil, fmt.Errorf("a value of type %s is %d numbers with commas between them", t, t.Size)
 	}
+	return s.construct(t, numbers, at)
+}
+
+// construct makes a value of any type from its scalars, in order.
+func (s *setting) construct(t *types.Type, numbers []float64, at diag.Span) (tree.Expr, error) {
 	construct := &tree.Construct{Typed: tree.Typed{At: at, T: t, Const: true}}
+	if t.Kind == types.KindSampler {
+		return nil, fmt.Errorf("it holds a %s, which is bound to a channel and not set", t)
+	}
+	for i := range t.Len + len(t.Fields) {
+		part := t.Elem
+		if t.Kind == types.KindStruct {
+			part = t.Fields[i].Type
+		}
+		arg, err := s.construct(part, numbers[:part.Size], at)
+		if err != nil {
+			return nil, err
+		}
+		construct.Args, numbers = append(construct.Args, arg), numbers[part.Size:]
+	}
 	for _, x := range numbers {
 		bits := math.Float32bits(float32(x))
 		if t.Kind != types.KindFloat {
@@ -195,7 +216,9 @@ func (s *Set) Macro(name, old string) (string, bool) {
 	size := len(setting.numbers)
 	switch {
 	case constructor != "":
-		size = int(constructor[len(constructor)-1] - '0')
+		if size = int(constructor[len(constructor)-1] - '0'); strings.HasPrefix(constructor, "mat") {
+			size *= size
+		}
 	case size > 1:
 		constructor = fmt.Sprint("vec", size)
 	default:
@@ -215,16 +238,16 @@ func (s *Set) Macro(name, old string) (string, bool) {
 
 func scalarLike(old string, s *setting) string {
 	text, x := s.text, s.scalarFor(old)
+	digits := strings.TrimRight(old, "uU")
+	_, notWhole := strconv.ParseInt(digits, 0, 64)
 	_, err := strconv.ParseFloat(old, 64)
 	switch {
 	case old == "true" || old == "false":
 		text = strconv.FormatBool(x != 0)
 	case strings.Contains(old, ".") || err == nil && strings.ContainsAny(old, "eE"):
 		text = floatText(x)
-	case x == math.Trunc(x) && old != "":
-		if text = strconv.FormatFloat(x, 'f', 0, 64); old[0] >= '0' && old[0] <= '9' && strings.HasSuffix(strings.ToLower(old), "u") {
-			text += "u"
-		}
+	case x == math.Trunc(x) && notWhole == nil:
+		text = strconv.FormatFloat(x, 'f', 0, 64) + old[len(digits):]
 	}
 	if x < 0 {
 		return "(" + text + ")"

@@ -42,6 +42,9 @@ func TestValues(t *testing.T) {
 		{"#define N 1\n#if N > 2\n#define V 8\n#endif", "V, 7 / N, 0, 0", "N=3", [4]float32{8, 2}},
 		{"#define U 1u", "U + 1u, 0, 0, 0", "U=4", [4]float32{5}},
 		{"#define TINT vec3(1, 0, 0)", "TINT, 0", "TINT=#0000ff", [4]float32{0, 0, 1}},
+		{"#define T iTime", "T / 4., 0, 0, 0", "T=2.0", [4]float32{0.5}},
+		{"#define M mat2(1)", "M * vec2(1, 10), 0, 0", "M=1,2,3,4", [4]float32{31, 42}},
+		{"struct S { int n; float w[2]; }; uniform S s; uniform bool b[2];", "s.n, s.w[0], s.w[1], b[1]", "s=3,0.5,7 b=true", [4]float32{3, 0.5, 7, 1}},
 		{"#define ON true", "ON ? 1 : 2, 0, 0, 0", "ON=0", [4]float32{2}},
 		{"#define F floor", "F(1.5), 0, 0, 0", "F=ceil", [4]float32{2}},
 	} {
@@ -65,7 +68,7 @@ func TestMistakes(t *testing.T) {
 		"sky=1,2":      "is 3 numbers",
 		"sky=#ff00zz":  "a colour such as",
 		"TINT=1,2":     "is 3 numbers",
-		"list=1":       "only numbers, vectors and matrices",
+		"list=1,2":     "float[1] is",
 		"iChannel0=no": "it is a sampler2D",
 	} {
 		if _, err := draw(t, globals, "1", settings); err == nil || !strings.Contains(err.Error(), want) {

@@ -35,7 +35,7 @@ var cgScalars = [...]struct {
 	{"float", types.KindFloat}, {"half", types.KindFloat}, {"fixed", types.KindFloat}, {"double", types.KindFloat},
 	{"min16float", types.KindFloat}, {"min10float", types.KindFloat},
 	{"int", types.KindInt}, {"min16int", types.KindInt}, {"min12int", types.KindInt},
-	{"uint", types.KindUint}, {"min16uint", types.KindUint}, {"bool", types.KindBool},
+	{"uint", types.KindUint}, {"min16uint", types.KindUint}, {"dword", types.KindUint}, {"bool", types.KindBool},
 }
 
 // cgNumeric reads names such as half, int2 and float3x4. Cg's rows are GLSL's columns, so indices and
