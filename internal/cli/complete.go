@@ -31,6 +31,7 @@ func addCompletions(root *cobra.Command) {
 		"from":       oneOf(scene.Names()...),
 		"projection": oneOf(string(host.Equirect), string(host.CubeStrip)),
 		"format":     oneOf(slices.Sorted(maps.Keys(fileFormats))...),
+		"visit":      oneOf("first", "last", "min", "max", "sum", "count"),
 		"include":    folder,
 		"media":      folder,
 	}

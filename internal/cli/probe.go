@@ -34,7 +34,7 @@ func probeCommand() *cobra.Command {
 
 A PNG has an automatic range, a legend, and marks for NaN, for infinity and for pixels that never
 got there. An EXR has the raw values. Put -- before an EXPR that begins with a minus.`,
-		Example: `  welkin probe tunnel --line 30 here --visit max -o density.png
+		Example: `  welkin probe tunnel --line 31 here --visit 24 -o density.png
   welkin probe clouds.frag --steps -o steps.png`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 && len(args) != 2 {

@@ -88,14 +88,26 @@ func (p *Pass) Spots(f *tree.Func) (spots []*Spot) {
 					atTop(s.Body, declared(init))
 				}
 			}
+			// Golfed shaders do their work in the header.
+			for _, assign := range slices.Concat(outerWrites(s.Cond), outerWrites(s.Next)) {
+				if a, ok := assign.(*tree.Assign); ok {
+					add(assigned, a.At, p.Spell(a.Target), s, a).inPlace = true
+				}
+			}
 		case *tree.Declare:
 			if s.Var.Init != nil && !inHeader[s] {
 				add(assigned, s.Var.At, s.Var.Name, s, Ref(s.Var))
 			}
 		case *tree.Eval:
-			for _, target := range outerTargets(s.X) {
-				if !Writes(target, true) {
-					add(assigned, target.Span(), p.Text(target.Span()), s, target)
+			for _, write := range outerWrites(s.X) {
+				if a, ok := write.(*tree.Assign); ok {
+					add(assigned, a.At, p.Spell(a.Target), s, a).inPlace = true
+					continue
+				}
+				for _, target := range tree.Targets(write) {
+					if !Writes(target, true) && !inHeader[s] {
+						add(assigned, target.Span(), p.Spell(target), s, target)
+					}
 				}
 			}
 		case *tree.Return:
@@ -118,14 +130,25 @@ func declared(s tree.Stmt) *tree.Var {
 	return nil
 }
 
-// outerTargets returns what an expression assigns, but for the assignments within an assignment.
-func outerTargets(x tree.Expr) (targets []tree.Expr) {
+// outerWrites returns the parts of an expression that assign, but for those within another.
+func outerWrites(x tree.Expr) (writes []tree.Node) {
 	tree.Walk(x, func(node tree.Node) bool {
-		own := tree.Targets(node)
-		targets = append(targets, own...)
-		return len(own) == 0
+		if len(tree.Targets(node)) == 0 {
+			return true
+		}
+		writes = append(writes, node)
+		return false
 	})
-	return targets
+	return writes
+}
+
+// Spell returns what an assignment's target is called: its text, or its variable if a macro hides that.
+func (p *Pass) Spell(target tree.Expr) string {
+	text := p.Text(target.Span())
+	if v := tree.Root(target); v != nil && !strings.HasPrefix(text, v.Name) {
+		return v.Name
+	}
+	return text
 }
 
 // Find returns an expression as it stands after a line, or without one, what the line assigns.
@@ -254,6 +277,8 @@ func (s *Spot) Source() string {
 	switch v := declared(s.stmt); {
 	case s.before:
 		return s.Label
+	case s.inPlace && s.kind == assigned:
+		return s.Pass.Text(s.x.Span())
 	case v != nil:
 		return v.Name + " = " + s.Pass.Text(v.Init.Span())
 	}

@@ -2,6 +2,7 @@ package render
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
@@ -15,6 +16,9 @@ import (
 const QueryInput = "welkin_query"
 
 const queryPlane = 2
+
+// maxLensPixels keeps a lens's picture, which is held whole, within a gigabyte.
+const maxLensPixels = 1 << 26
 
 // A Lens runs another program in the place of one pass, at one frame. The program sees the uniforms and
 // the textures that the pass would. Its four floats come back as they are, even from a pixel that is
@@ -63,6 +67,9 @@ func NewLens(ctx context.Context, shader *host.Shader, options Options, frame Fr
 
 // Picture runs every pixel with one query.
 func (l *Lens) Picture(ctx context.Context, query int) (imageio.Picture, error) {
+	if l.Width*l.Height > maxLensPixels {
+		return imageio.Picture{}, fmt.Errorf("cannot study %dx%d: the limit is %d pixels in all", l.Width, l.Height, maxLensPixels)
+	}
 	into := imageio.Picture{Width: l.Width, Height: l.Height, Floats: make([]float32, 4*l.Width*l.Height)}
 	rows := band{l.Width, l.Height, 0}
 	return into, l.pass.deal(ctx, l.buffers, rows.tiles(), func(w *worker, tile int) {

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/welkin-gfx/welkin/internal/imageio"
 	"github.com/welkin-gfx/welkin/internal/lab"
@@ -53,17 +54,20 @@ const bins = 64
 // takes the place of the automatic one.
 func New(picture imageio.Picture, size int, given *[2]float64) *Field {
 	f := &Field{picture: picture, Pixels: picture.Width * picture.Height}
+	var group sync.WaitGroup
 	for i := range size {
 		c := &Component{Name: "xyzw"[i : i+1], index: i}
 		f.Components = append(f.Components, c)
-		sample := c.measure(picture.Floats)
-		low, high := c.autoRange(sample)
-		if given != nil {
-			low, high = given[0], given[1]
-		}
-		c.count(picture.Floats, low, high)
-		f.Reached = max(f.Reached, c.Finite+c.NaN+c.Infinite)
+		group.Go(func() {
+			low, high := c.autoRange(c.measure(picture.Floats))
+			if given != nil {
+				low, high = given[0], given[1]
+			}
+			c.count(picture.Floats, low, high)
+		})
 	}
+	group.Wait()
+	f.Reached = f.Components[0].Finite + f.Components[0].NaN + f.Components[0].Infinite
 	return f
 }
 
@@ -122,6 +126,9 @@ func (c *Component) count(floats []float32, low, high float64) {
 	if high > low {
 		scale = bins / (high - low)
 	}
+	if c.Min == c.Max {
+		counts[step((float64(c.Min)-low)*scale, bins)], floats = c.Finite, nil
+	}
 	for i := c.index; i < len(floats); i += 4 {
 		if x := floats[i]; isFinite(x) {
 			counts[step((float64(x)-low)*scale, bins)]++
@@ -177,16 +184,17 @@ func (f *Field) Range() string {
 // A pixel with no value is NaN, with an alpha of 0 unless the field is a vec4.
 func (f *Field) Raw() imageio.Picture {
 	raw := f.picture
+	if len(f.Components) == 4 {
+		return raw
+	}
 	raw.Floats = slices.Clone(raw.Floats)
 	for pixel := range slices.Chunk(raw.Floats, 4) {
 		never := math.Float32bits(pixel[0]) == Never
 		if len(f.Components) == 1 {
 			pixel[1], pixel[2] = pixel[0], pixel[0]
 		}
-		if len(f.Components) < 4 && never {
+		if pixel[3] = 1; never {
 			pixel[3] = 0
-		} else if len(f.Components) < 4 {
-			pixel[3] = 1
 		}
 	}
 	return raw

@@ -130,6 +130,13 @@ func TestLinesAndVisits(t *testing.T) {
 	}
 }
 
+func TestGolfedLoopsAssignInTheirHeaders(t *testing.T) {
+	result, err := try(t, "void mainImage(out vec4 O, vec2 u) {\nfor (float i; i++ < 3.;\nO.x += i,\nO.y = 9.);\n}", shadertest.Size(1, 1), "3", "", probe.Sum)
+	if err != nil || result.Expression != "O.x" || result.Components[0].Max != 1+3+6 {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}
+
 func TestMistakesOfferTheNearestChoices(t *testing.T) {
 	source := walk + "\nfloat idle() {\nreturn 1.0;\n}"
 	for _, c := range [][3]string{

@@ -132,13 +132,13 @@ func (s *sites) expr(old, fresh tree.Expr) tree.Expr {
 		return fresh
 	}
 	if assign, ok := old.(*tree.Assign); ok {
-		return s.tap(site{kind: assignKind, at: assign.Target.Span()}, s.pass.Text(assign.Target.Span()), fresh)
+		return s.tap(site{kind: assignKind, at: assign.Target.Span()}, s.pass.Spell(assign.Target), fresh)
 	}
 	// What a call or a ++ leaves in its target is not its value, so the target is read again.
 	for _, target := range tree.Targets(old) {
 		if !lab.Writes(target, true) {
 			fresh = lab.Tap(fresh, func(tree.Expr) []tree.Stmt {
-				return []tree.Stmt{s.logValue(assignKind, target.Span(), s.pass.Text(target.Span()), target)}
+				return []tree.Stmt{s.logValue(assignKind, target.Span(), s.pass.Spell(target), target)}
 			})
 		}
 	}
