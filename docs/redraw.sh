@@ -1,5 +1,5 @@
 #!/bin/sh
-# Redraws docs/images: the gallery from the commands on its page, and the library's swatches.
+# Redraws docs/images: the gallery and the lab from the commands on their pages, and the library's swatches.
 # Needs Go and ffmpeg.
 set -eu
 docs=$(cd "$(dirname "$0")" && pwd)
@@ -43,6 +43,8 @@ swatch grid 'wkGridNoise(vec3(1.5 * p, 0), 0, 5, 0.3, 0.0)'
 swatch fractal '2.0 * wkInversionFractal(vec3(0.25 * p - 1.0, 0.2), 7, 0.78)'
 
 welkin sweep mist --vary wkValue=wkValue,wkSimplex,wkCellular --vary 20:47=0.46,0.2 --size 288x162 -o sweep.png
+
+sed -n 's/^\$ \(welkin .*\.png\)$/\1/p' "$docs/lab.md" | sh -e >/dev/null
 
 mkdir -p "$docs/images"
 for picture in *.png; do

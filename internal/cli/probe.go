@@ -21,8 +21,9 @@ const stepSize = "320x180"
 
 type probeFlags struct {
 	labFlags
-	output, line, visit, span, function string
-	steps                               bool
+	output, visit, span, function string
+	line                          lineFlag
+	steps                         bool
 }
 
 func probeCommand() *cobra.Command {
@@ -45,7 +46,7 @@ got there. An EXR has the raw values. Put -- before an EXPR that begins with a m
 	}
 	flags := cmd.Flags()
 	flags.StringVarP(&f.output, "output", "o", "", "write the picture to `FILE`, a PNG or an EXR")
-	flags.StringVar(&f.line, "line", "", "look after `LINE`, or FILE:LINE")
+	flags.Var(&f.line, "line", "look after `LINE`, or FILE:LINE")
 	flags.StringVar(&f.visit, "visit", "last", "`WHICH` of a pixel's visits: first, last, a number from 1, min, max, sum or count")
 	flags.StringVar(&f.span, "range", "", "paint from `LOW..HIGH` (default: the values' own range)")
 	flags.BoolVar(&f.steps, "steps", false, "draw a sheet of every variable in a function, each "+stepSize+" unless --size is given")
@@ -61,16 +62,12 @@ func (f *probeFlags) run(cmd *cobra.Command, args []string) error {
 	switch {
 	case f.steps && expression != "":
 		return usagef("--steps paints every variable, so it takes no EXPR")
-	case !f.steps && f.line == "":
+	case !f.steps && f.line.Line == 0:
 		return usagef("say where to look, as in --line 12, or ask for --steps")
 	case f.steps && !cmd.Flags().Changed("size"):
 		f.frame.size = stepSize
 	}
 	options, err := f.options()
-	if err != nil {
-		return err
-	}
-	at, err := parseLine(f.line)
 	if err != nil {
 		return err
 	}
@@ -85,13 +82,13 @@ func (f *probeFlags) run(cmd *cobra.Command, args []string) error {
 	ctx, stop := interruptible()
 	defer stop()
 	if f.steps {
-		steps, err := f.runSteps(ctx, subject, at, options)
+		steps, err := f.runSteps(ctx, subject, options)
 		if err != nil {
 			return err
 		}
 		return f.deliver(steps, f.output)
 	}
-	spot, err := subject.Find(at, expression)
+	spot, err := subject.Find(f.line.Position, expression)
 	if err != nil {
 		return err
 	}
@@ -124,7 +121,7 @@ func (f *probeFlags) options() (options probe.Options, err error) {
 	return options, nil
 }
 
-func (f *probeFlags) runSteps(ctx context.Context, subject *lab.Subject, at lab.Position, options probe.Options) (*probe.Steps, error) {
+func (f *probeFlags) runSteps(ctx context.Context, subject *lab.Subject, options probe.Options) (*probe.Steps, error) {
 	pass, err := subject.Pass("")
 	if err != nil {
 		return nil, err
@@ -133,8 +130,8 @@ func (f *probeFlags) runSteps(ctx context.Context, subject *lab.Subject, at lab.
 	switch {
 	case f.function != "":
 		function, pass, err = subject.Function(f.function)
-	case f.line != "":
-		function, pass, err = subject.FunctionAt(at)
+	case f.line.Line > 0:
+		function, pass, err = subject.FunctionAt(f.line.Position)
 	case function == nil:
 		err = fmt.Errorf("the shader's entry point is not a function: name one with --function")
 	}
@@ -144,14 +141,14 @@ func (f *probeFlags) runSteps(ctx context.Context, subject *lab.Subject, at lab.
 	return probe.RunSteps(ctx, subject, pass, function, options)
 }
 
-// parseLine reads a --line flag, if one was given.
-func parseLine(text string) (at lab.Position, err error) {
-	if text != "" {
-		if at, err = lab.ParsePosition(text); err != nil {
-			return at, usagef("--line %v", err)
-		}
-	}
-	return at, nil
+// A lineFlag is a position, whose Line is 0 until one is given.
+type lineFlag struct{ lab.Position }
+
+func (l *lineFlag) Type() string { return "position" }
+
+func (l *lineFlag) Set(text string) (err error) {
+	l.Position, err = lab.ParsePosition(text)
+	return err
 }
 
 // pageFormat checks an optional output before any work is done. It is a PNG, or if raw is set, an EXR too.

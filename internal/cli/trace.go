@@ -14,9 +14,10 @@ const passUsage = "the `TAB` or file of the pass to look at (default: the pictur
 
 type traceFlags struct {
 	labFlags
-	pixel, pass, line, output string
-	watches                   []string
-	options                   trace.Options
+	pixel, pass, output string
+	line                lineFlag
+	watches             []string
+	options             trace.Options
 }
 
 func traceCommand() *cobra.Command {
@@ -36,7 +37,7 @@ a NaN or an infinity was born. With --line, tabulate values over the pixel's vis
 	flags.IntVar(&f.options.Depth, "depth", -1, "go only `N` calls deep; -1 for all")
 	flags.BoolVar(&f.options.Unfolded, "unfold", false, "list every iteration of each loop")
 	flags.BoolVar(&f.options.Library, "library", false, "go inside the built-in library's functions too")
-	flags.StringVar(&f.line, "line", "", "watch values after `LINE`, or FILE:LINE")
+	flags.Var(&f.line, "line", "watch values after `LINE`, or FILE:LINE")
 	flags.StringArrayVar(&f.watches, "watch", nil, "an `EXPR` to watch; may be repeated (default: what the line assigns)")
 	flags.StringVarP(&f.output, "output", "o", "", "plot the watched values to `FILE`, a PNG")
 	f.addTo(cmd)
@@ -54,12 +55,8 @@ func (f *traceFlags) run(cmd *cobra.Command, args []string) error {
 	switch {
 	case errX != nil || errY != nil:
 		return usagef("say which pixel with two whole numbers, as in --pixel 320,180")
-	case f.line == "" && (len(f.watches) > 0 || f.output != ""):
+	case f.line.Line == 0 && (len(f.watches) > 0 || f.output != ""):
 		return usagef("--watch and -o need a line to watch, as in --line 12")
-	}
-	at, err := parseLine(f.line)
-	if err != nil {
-		return err
 	}
 	if _, err := pageFormat(f.output, false); err != nil {
 		return err
@@ -70,7 +67,7 @@ func (f *traceFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	ctx, stop := interruptible()
 	defer stop()
-	if f.line == "" {
+	if f.line.Line == 0 {
 		pass, err := subject.Pass(f.pass)
 		if err != nil {
 			return err
@@ -86,7 +83,7 @@ func (f *traceFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	spots := make([]*lab.Spot, len(f.watches))
 	for i, expression := range f.watches {
-		if spots[i], err = subject.Find(at, strings.TrimSpace(expression)); err != nil {
+		if spots[i], err = subject.Find(f.line.Position, strings.TrimSpace(expression)); err != nil {
 			return err
 		}
 	}

@@ -88,6 +88,9 @@ type Reading [engine.QuadLanes][4]float32
 
 // Read runs some quads, which may be the same one many times.
 func (l *Lens) Read(ctx context.Context, quads []Quad) ([]Reading, error) {
+	if len(quads) == 0 {
+		return nil, nil
+	}
 	readings := make([]Reading, len(quads))
 	return readings, l.pass.deal(ctx, l.buffers, (len(quads)+tileQuads-1)/tileQuads, func(w *worker, batch int) {
 		own := quads[batch*tileQuads:]

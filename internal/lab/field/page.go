@@ -17,17 +17,19 @@ const (
 	legendHeight    = histogramHeight + barHeight + 2*sheet.LineHeight + 4
 )
 
-// Page paints the field under a title. Beneath it come a vector's components, each on its own scale,
+// Page paints the field under a title, and magnifies a small one. Beneath it come a vector's components, each on its own scale,
 // then the scales with their histograms, and then a key to the marks.
 func (f *Field) Page(title, subtitle string, ramp *Ramp) *sheet.Canvas {
 	n, width := len(f.Components), max(f.picture.Width, leastWidth)
+	zoom := max(leastWidth/max(f.picture.Width, f.picture.Height), 1)
+	size := image.Pt(f.picture.Width, f.picture.Height).Mul(zoom)
 	column := (width - (n-1)*gutter) / n
 	var parts []*image.RGBA
-	partsHeight := 0
+	partWidth, partsHeight := max(min(column, size.X/n), 1), 0
 	for _, c := range f.Components {
 		if n > 1 {
-			parts = append(parts, f.paintComponent(c, ramp, n))
-			partsHeight = parts[0].Rect.Dy()*min(column, parts[0].Rect.Dx())/parts[0].Rect.Dx() + 8
+			parts = append(parts, f.paintComponent(c, ramp, max(n/zoom, 1)))
+			partsHeight = max(size.Y*partWidth/size.X, 1) + 8
 		}
 	}
 	key, keyHeight := f.key(), 0
@@ -35,14 +37,14 @@ func (f *Field) Page(title, subtitle string, ramp *Ramp) *sheet.Canvas {
 		keyHeight = sheet.LineHeight + 8
 	}
 	y := sheet.HeaderHeight(title, subtitle)
-	page := sheet.NewCanvas(width+2*sheet.Margin, y+f.picture.Height+gutter+partsHeight+legendHeight+keyHeight+sheet.Margin-6)
+	page := sheet.NewCanvas(width+2*sheet.Margin, y+size.Y+gutter+partsHeight+legendHeight+keyHeight+sheet.Margin-6)
 	page.Header(title, subtitle)
-	page.Paste(sheet.Margin, y, f.Paint(ramp))
-	y += f.picture.Height + gutter
+	page.PasteInto(image.Rectangle{Max: size}.Add(image.Pt(sheet.Margin, y)), f.Paint(ramp))
+	y += size.Y + gutter
 	for i, c := range f.Components {
 		x := sheet.Margin + i*(column+gutter)
 		if n > 1 {
-			page.PasteInto(image.Rect(x, y, x+min(column, parts[i].Rect.Dx()), y+partsHeight-8), parts[i])
+			page.PasteInto(image.Rect(x, y, x+partWidth, y+partsHeight-8), parts[i])
 		}
 		f.legend(page, c, ramp, x, y+partsHeight, column)
 	}

@@ -35,5 +35,9 @@ func Ticks(low, high float64, wanted int) (ticks []float64) {
 
 // PasteInto copies a picture to fill a rectangle. It blends no pixels, so that every colour is a true one.
 func (c *Canvas) PasteInto(r image.Rectangle, picture image.Image) {
+	if r.Size() == picture.Bounds().Size() {
+		c.Paste(r.Min.X, r.Min.Y, picture)
+		return
+	}
 	draw.NearestNeighbor.Scale(c.RGBA, r, picture, picture.Bounds(), draw.Src, nil)
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -22,6 +23,9 @@ func (t *Trace) Print(out io.Writer) {
 	w := bufio.NewWriter(out)
 	defer w.Flush()
 	t.printHeading(w)
+	if len(t.Events) == 0 {
+		fmt.Fprintln(w, "the entry point is a macro, and only the statements of functions are listed")
+	}
 	placeWidth, widest := 0, 0
 	for _, e := range t.Events {
 		placeWidth, widest = max(placeWidth, utf8.RuneCountInString(t.placeOf(e))), max(widest, utf8.RuneCountInString(withoutComment(e.Source)))
@@ -97,8 +101,8 @@ func (e *Event) describe() string {
 	case nanKind, infinityKind:
 		what := map[string]string{nanKind: "NaN", infinityKind: "infinity"}[e.Kind]
 		text := fmt.Sprintf("%s born: %s gives %s", what, lab.Clip(e.Name, sourceWidth), e.Result.text)
-		if len(e.Values) > 0 {
-			text += ", from " + joined(e.Values)
+		if named := slices.DeleteFunc(slices.Clone(e.Values), func(v Value) bool { return v.Name == "" }); len(named) > 0 {
+			text += ", from " + joined(named)
 		}
 		return text
 	}

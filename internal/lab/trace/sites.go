@@ -61,10 +61,12 @@ func newSites(pass *lab.Pass, kit lab.Kit, library bool) *sites {
 		if pass.Shows(f) {
 			s.findBirths(f.Body)
 		}
-		tree.Walk(f.Body, func(node tree.Node) bool {
-			s.listed[node] = s.enters(f)
-			return true
-		})
+		if s.enters(f) {
+			tree.Walk(f.Body, func(node tree.Node) bool {
+				s.listed[node] = true
+				return true
+			})
+		}
 	}
 	return s
 }

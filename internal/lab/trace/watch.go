@@ -72,7 +72,8 @@ func RunWatch(ctx context.Context, subject *lab.Subject, spots []*lab.Spot, pixe
 // Print writes a row for each visit, with a bar for each scalar.
 func (w *Watch) Print(out io.Writer) {
 	w.printHeading(out)
-	table, visits := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0), 0
+	var text strings.Builder
+	table, visits := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0), 0
 	heading, bars := "visit", make([][]string, len(w.Watches))
 	for i, series := range w.Watches {
 		heading, visits, bars[i] = heading+"\t"+series.Expression+"\t", max(visits, len(series.Values)), series.bars()
@@ -94,6 +95,9 @@ func (w *Watch) Print(out io.Writer) {
 		fmt.Fprintln(table)
 	}
 	table.Flush()
+	for line := range strings.Lines(text.String()) {
+		fmt.Fprintln(out, strings.TrimRight(line, " \n"))
+	}
 	if w.Truncated {
 		fmt.Fprintf(out, "the rest is cut, at the limit of %d records\n", maxRecords)
 	}
