@@ -5,6 +5,8 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"runtime"
+	"sync"
 
 	"github.com/welkin-gfx/welkin/internal/lab/sheet"
 )
@@ -71,6 +73,8 @@ func newScale(low, high float64) (s scale, signed bool) {
 
 func (s scale) level(x float64) int { return step((x-s.zero)*s.gain, 256) }
 
+func (s scale) byte(x float32) uint8 { return uint8(s.level(float64(x))) }
+
 // colours returns how a component is painted alone.
 func (c *Component) colours(unsigned *Ramp) (scale, *Ramp) {
 	s, signed := newScale(float64(c.Histogram.Low), float64(c.Histogram.High))
@@ -92,25 +96,45 @@ func (f *Field) Paint(ramp *Ramp) *image.RGBA {
 	}
 	perSquare := 1 / f.square()
 	painted := image.NewRGBA(image.Rect(0, 0, f.picture.Width, f.picture.Height))
-	for at := 0; at < len(painted.Pix); at += 4 {
-		colour := color.RGBA{A: 0xff}
-		pixel := f.picture.Floats[at : at+4]
-		colour.R, colour.G, colour.B = uint8(scales[0].level(float64(pixel[0]))), uint8(scales[1].level(float64(pixel[1]))), uint8(scales[2].level(float64(pixel[2])))
-		if len(f.Components) == 2 {
-			odd := int(math.Floor(float64(pixel[0])*perSquare)+math.Floor(float64(pixel[1])*perSquare)) & 1
-			soft := func(level uint8) uint8 { return uint8((40 + int(level)*3/4) * (8 - odd) / 8) }
-			colour.R, colour.G, colour.B = soft(colour.R), soft(colour.G), soft(150)
-		}
-		for _, x := range pixel {
-			if !isFinite(x) {
-				if colour = markOf(x).at(at/4%f.picture.Width, at/4/f.picture.Width); x != x {
-					break
+	eachRow(f.picture.Height, func(y int) {
+		row, into := f.picture.Floats[y*painted.Stride:], painted.Pix[y*painted.Stride:]
+		for x := range f.picture.Width {
+			pixel := (*[4]float32)(row[4*x:])
+			colour := color.RGBA{R: scales[0].byte(pixel[0]), G: scales[1].byte(pixel[1]), B: scales[2].byte(pixel[2])}
+			if len(f.Components) == 2 {
+				odd := int(math.Floor(float64(pixel[0])*perSquare)+math.Floor(float64(pixel[1])*perSquare)) & 1
+				soft := func(level uint8) uint8 { return uint8((40 + int(level)*3/4) * (8 - odd) / 8) }
+				colour.R, colour.G, colour.B = soft(colour.R), soft(colour.G), soft(150)
+			}
+			for _, value := range pixel {
+				if !isFinite(value) {
+					if colour = markOf(value).at(x, y); value != value {
+						break
+					}
 				}
 			}
+			set(into[4*x:], colour)
 		}
-		*(*[4]uint8)(painted.Pix[at:]) = [4]uint8{colour.R, colour.G, colour.B, 0xff}
-	}
+	})
 	return painted
+}
+
+func set(pixel []uint8, colour color.RGBA) {
+	pixel[0], pixel[1], pixel[2], pixel[3] = colour.R, colour.G, colour.B, 0xff
+}
+
+// eachRow shares rows out among the cores.
+func eachRow(rows int, paint func(y int)) {
+	var group sync.WaitGroup
+	threads := runtime.GOMAXPROCS(0)
+	for thread := range threads {
+		group.Go(func() {
+			for y := thread * rows / threads; y < (thread+1)*rows/threads; y++ {
+				paint(y)
+			}
+		})
+	}
+	group.Wait()
 }
 
 // square returns the side of a vec2's squares: the power of ten that gives from 3 to 30 across.
@@ -142,7 +166,7 @@ func (f *Field) channelScale(c *Component) scale {
 func (f *Field) paintComponent(c *Component, unsigned *Ramp, stride int) *image.RGBA {
 	s, ramp := c.colours(unsigned)
 	painted := image.NewRGBA(image.Rect(0, 0, max(f.picture.Width/stride, 1), max(f.picture.Height/stride, 1)))
-	for y := range painted.Rect.Dy() {
+	eachRow(painted.Rect.Dy(), func(y int) {
 		row, into := f.picture.Floats[4*y*stride*f.picture.Width+c.index:], painted.Pix[y*painted.Stride:]
 		for x := range painted.Rect.Dx() {
 			var colour color.RGBA
@@ -151,8 +175,8 @@ func (f *Field) paintComponent(c *Component, unsigned *Ramp, stride int) *image.
 			} else {
 				colour = markOf(value).at(x, y)
 			}
-			*(*[4]uint8)(into[4*x:]) = [4]uint8{colour.R, colour.G, colour.B, 0xff}
+			set(into[4*x:], colour)
 		}
-	}
+	})
 	return painted
 }
