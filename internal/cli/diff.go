@@ -92,7 +92,7 @@ func (f *diffFlags) sides(cmd *cobra.Command, args []string) (sides [2]imageio.P
 	if err != nil {
 		return sides, err
 	}
-	keepAlpha := false
+	keepAlpha, deepPNG := false, false
 	for i, name := range args {
 		if !isPicture(name) {
 			continue
@@ -108,6 +108,7 @@ func (f *diffFlags) sides(cmd *cobra.Command, args []string) (sides [2]imageio.P
 			frame.Width, frame.Height = sides[i].Width, sides[i].Height
 		}
 		options.Floats, keepAlpha = sides[i].Floats != nil, !isOpaque(sides[i])
+		deepPNG = options.Floats && strings.EqualFold(filepath.Ext(name), ".png")
 	}
 	for i, name := range args {
 		if isPicture(name) {
@@ -123,6 +124,9 @@ func (f *diffFlags) sides(cmd *cobra.Command, args []string) (sides [2]imageio.P
 		}
 		if sides[i], err = lab.Draw(context.Background(), renderer, frame); err != nil {
 			return sides, err
+		}
+		if deepPNG {
+			diff.RoundTo16Bits(sides[i])
 		}
 		// Most shaders leave anything in alpha, and render drops it from a PNG.
 		if !keepAlpha {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -22,6 +23,8 @@ type Axis struct {
 	// Kind is what that turned out to be: time, parameter, literal, operator or function.
 	Kind   string   `json:"kind"`
 	Values []string `json:"values"`
+
+	wholeEnds bool // it is a range, and neither end has a fraction
 }
 
 var rangeForm = regexp.MustCompile(`^(\S+?)\s*\.\.\s*([^\s:]+)\s*(?::\s*(\S+))?$`)
@@ -36,6 +39,7 @@ func ParseAxis(text string) (Axis, error) {
 	var err error
 	if strings.Contains(list, "..") {
 		axis.Values, err = parseRange(list)
+		axis.wholeEnds = strings.Count(list, ".") == len("..")
 	} else {
 		axis.Values, err = splitValues(list)
 	}
@@ -74,6 +78,16 @@ func parseRange(text string) ([]string, error) {
 	}
 	values[0], values[steps-1] = strconv.FormatFloat(low, 'f', -1, 64), strconv.FormatFloat(high, 'f', -1, 64)
 	return values, nil
+}
+
+// rounded returns a range's values as integers, each once.
+func rounded(values []string) []string {
+	whole := make([]string, len(values))
+	for i, value := range values {
+		x, _ := strconv.ParseFloat(value, 64)
+		whole[i] = strconv.FormatInt(int64(math.Round(x)), 10)
+	}
+	return slices.Compact(whole)
 }
 
 // splitValues splits at the commas that are outside parentheses.

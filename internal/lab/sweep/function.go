@@ -38,7 +38,7 @@ func functionKnob(subject *lab.Subject, name string) *knob {
 	if len(overloads) == 0 {
 		return nil
 	}
-	return &knob{"function", name + "()", func(value string) string { return value }, func(v *variant, value string) error {
+	return &knob{kind: "function", about: name + "()", label: func(value string) string { return value }, turn: func(v *variant, value string) error {
 		if value != name {
 			v.swaps = append(v.swaps, swap{name, value, overloads})
 		}

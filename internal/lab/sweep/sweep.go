@@ -50,6 +50,7 @@ type knob struct {
 	about string                    // for the sheet's title
 	label func(value string) string // for a row or a column
 	turn  func(v *variant, value string) error
+	whole bool // it holds an integer
 }
 
 // A variant is all that sets one cell's shader apart.
@@ -74,8 +75,11 @@ func Run(ctx context.Context, subject *lab.Subject, settings []string, axes []Ax
 			return nil, err
 		}
 		r.knobs, r.Axes[i].Kind = append(r.knobs, k), k.kind
+		if axis.wholeEnds && k.whole {
+			r.Axes[i].Values = rounded(axis.Values)
+		}
 		var cells []Cell
-		for _, value := range axis.Values {
+		for _, value := range r.Axes[i].Values {
 			for _, cell := range r.Cells {
 				cells = append(cells, Cell{Values: append(slices.Clone(cell.Values), value)})
 			}
@@ -117,14 +121,20 @@ func findKnob(subject *lab.Subject, what string) (*knob, error) {
 	assigned := func(value string) string { return what + " = " + value }
 	switch {
 	case what == "time":
-		return &knob{"time", what, assigned, setTime}, nil
+		return &knob{kind: "time", about: what, label: assigned, turn: setTime}, nil
 	case strings.Contains(what, ":") || what[0] >= '0' && what[0] <= '9':
 		return tokenKnob(subject, what)
 	}
 	if k := functionKnob(subject, what); k != nil {
 		return k, nil
 	}
-	return &knob{"parameter", what, assigned, func(v *variant, value string) error { return v.settings.Add(what + "=" + value) }}, nil
+	options := subject.Options
+	options.Settings = new(param.Set)
+	if _, err := render.New(subject.Shader, options); err != nil {
+		return nil, err
+	}
+	set := func(v *variant, value string) error { return v.settings.Add(what + "=" + value) }
+	return &knob{kind: "parameter", about: what, label: assigned, turn: set, whole: options.Settings.IsWhole(what)}, nil
 }
 
 func setTime(v *variant, value string) error {

@@ -114,6 +114,21 @@ func TestValues(t *testing.T) {
 	}
 }
 
+func TestARangeOverAnIntegerIsRounded(t *testing.T) {
+	const text = "#define N 2\nconst int seed = 1; const float gain = 1.;\nvoid main() { gl_FragColor = vec4(N + seed) * gain; }"
+	for vary, want := range map[string]string{
+		"seed=1..8:4": "1 3 6 8", "N=1..2": "1 2", "1:11=0..5:3": "0 3 5", "gain=0..5:3": "0 2.5 5", "N=1.0..2:3": "1 1.5 2", "N=N,3": "N 3",
+	} {
+		r, err := run(t, text, vary)
+		if err != nil {
+			t.Fatalf("%s: %v", vary, err)
+		}
+		if got := strings.Join(r.Axes[0].Values, " "); got != want || len(r.Cells) != len(r.Axes[0].Values) {
+			t.Errorf("%s: %d cells of %s, want %s", vary, len(r.Cells), got, want)
+		}
+	}
+}
+
 func TestMessages(t *testing.T) {
 	for vary, want := range map[string]string{
 		"6:63=1":              "6:71 | a *= «0.5»",

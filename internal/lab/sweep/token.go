@@ -11,6 +11,7 @@ import (
 	"github.com/welkin-gfx/welkin/internal/lab"
 	"github.com/welkin-gfx/welkin/internal/lang"
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
+	"github.com/welkin-gfx/welkin/internal/lang/param"
 	"github.com/welkin-gfx/welkin/internal/lang/syntax"
 	"github.com/welkin-gfx/welkin/internal/lang/types"
 )
@@ -45,7 +46,9 @@ func tokenKnob(subject *lab.Subject, what string) (*knob, error) {
 	for _, t := range tokens {
 		t.at.File = at.File
 		if t.at.Line == at.Line && at.Column >= t.at.Column && at.Column < t.at.Column+len(t.text) {
-			return t.knob(file, passes[0].Source.Unit.Dialect), nil
+			k := t.knob(file, passes[0].Source.Unit.Dialect)
+			k.whole = param.IsWholeLiteral(t.text)
+			return k, nil
 		}
 		choices = append(choices, lab.Choice{At: t.at, Text: t.context(file, "«"+t.text+"»")})
 	}

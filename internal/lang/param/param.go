@@ -20,6 +20,7 @@ import (
 type Set struct {
 	settings []*setting
 	offered  []string
+	whole    map[string]bool // the parameters that hold integers
 }
 
 type setting struct {
@@ -93,8 +94,20 @@ func splitConstructor(text string) (name, list string) {
 	return "", ""
 }
 
-func (s *Set) offer(name string) *setting {
-	s.offered = append(s.offered, name)
+// IsWhole reports whether a parameter that has been compiled holds integers.
+func (s *Set) IsWhole(name string) bool { return s.whole[name] }
+
+// IsWholeLiteral reports whether text is an integer as a shader writes one.
+func IsWholeLiteral(text string) bool {
+	_, err := strconv.ParseInt(strings.TrimRight(text, "uU"), 0, 64)
+	return err == nil
+}
+
+func (s *Set) offer(name string, whole bool) *setting {
+	if s.whole == nil {
+		s.whole = map[string]bool{}
+	}
+	s.offered, s.whole[name] = append(s.offered, name), whole
 	for _, setting := range s.settings {
 		if setting.name == name {
 			setting.taken = true
@@ -112,7 +125,7 @@ func (s *Set) Variable(v *tree.Var) {
 	if v.Storage != tree.Const && v.Storage != tree.Uniform && v.Storage != tree.Global || v.Type == types.Invalid {
 		return
 	}
-	setting := s.offer(v.Name)
+	setting := s.offer(v.Name, v.Type.Kind == types.KindInt || v.Type.Kind == types.KindUint)
 	if setting == nil {
 		return
 	}
@@ -205,8 +218,9 @@ func wholeRange(kind types.Kind) (lowest, highest float64) {
 // Macro returns a macro's new body, if it has one here. A macro has no type, so numbers are written the
 // way that its old body was: 2 becomes 2.0 in place of 1.5.
 func (s *Set) Macro(name, old string) (string, bool) {
-	setting := s.offer(name)
-	if setting == nil {
+	setting := s.offer(name, IsWholeLiteral(old))
+	// A macro that is set to its own name stays as it is written.
+	if setting == nil || setting.text == name {
 		return "", false
 	}
 	if given, _ := splitConstructor(setting.text); setting.numbers == nil || given != "" {
@@ -238,16 +252,14 @@ func (s *Set) Macro(name, old string) (string, bool) {
 
 func scalarLike(old string, s *setting) string {
 	text, x := s.text, s.scalarFor(old)
-	digits := strings.TrimRight(old, "uU")
-	_, notWhole := strconv.ParseInt(digits, 0, 64)
 	_, err := strconv.ParseFloat(old, 64)
 	switch {
 	case old == "true" || old == "false":
 		text = strconv.FormatBool(x != 0)
 	case strings.Contains(old, ".") || err == nil && strings.ContainsAny(old, "eE"):
 		text = floatText(x)
-	case x == math.Trunc(x) && notWhole == nil:
-		text = strconv.FormatFloat(x, 'f', 0, 64) + old[len(digits):]
+	case x == math.Trunc(x) && IsWholeLiteral(old):
+		text = strconv.FormatFloat(x, 'f', 0, 64) + old[len(strings.TrimRight(old, "uU")):]
 	}
 	if x < 0 {
 		return "(" + text + ")"
