@@ -80,35 +80,65 @@ func (p *Pass) gaps(f *tree.Func) (gaps []gap) {
 	return gaps
 }
 
-// findAside has the front end check an expression in the last gap of a line, or else in the latest
-// one where it makes sense, such as inside a loop that is written on one line.
-func (s *Subject) findAside(gaps []gap, at Position, expression string) (*Spot, error) {
-	const maxTries = 8
-	pass := gaps[0].Pass
+// lastGap returns the last of a line's gaps, or with a column, the first that comes after it.
+func lastGap(gaps []gap, at Position) gap {
 	slices.Reverse(gaps)
 	slices.SortStableFunc(gaps, func(a, b gap) int { return cmp.Compare(b.end, a.end) })
-	for len(gaps) > 1 && at.Column > 0 && (gaps[1].last > at.Line || pass.Sources.Locate(gaps[1].end).Column > at.Column) {
+	for len(gaps) > 1 && at.Column > 0 && (gaps[1].last > at.Line || gaps[1].Pass.Sources.Locate(gaps[1].end).Column > at.Column) {
 		gaps = gaps[1:]
 	}
-	s.checking.Lock()
-	defer s.checking.Unlock()
-	var first error
-	for i, g := range gaps[:min(len(gaps), maxTries)] {
-		// What a brace closes is out of scope after it, unless it is on this line too.
-		if i > 0 && !g.before && pass.LastLine(g.Span()) < at.Line {
-			continue
-		}
-		unit := pass.unit
-		unit.Aside = &lang.Aside{Text: diag.OneLine(expression), Statement: g.Span(), Before: g.before, Written: pass.Sources.Written(g.Span()).Start}
-		checked, err := lang.Compile(unit)
-		if err == nil {
-			return (&Pass{checked, pass.Name, pass.Source, unit}).asideSpot(diag.Location{File: g.file, Line: at.Line})
-		}
-		if first == nil {
-			first = g.explain(err, at)
+	return gaps[0]
+}
+
+// gap returns one that has the same names in scope as the spot.
+func (s *Spot) gap() gap {
+	g := gap{Statement: Statement{s.stmt, s.Pass, s.Func}, before: s.before || s.kind == tested || s.kind == returned, file: s.At.File}
+	var counters []*tree.Var
+	beside := s.stmt
+	for _, statement := range s.Pass.Statements(s.Func) {
+		// No statement fits in a loop's header, but just before its body has the same scope.
+		if loop, ok := statement.Stmt.(*tree.Loop); ok && (s.stmt == loop && !s.before || slices.Contains(loop.Init, s.stmt)) {
+			beside, g.Stmt, g.before = loop, loop.Body, true
+			for _, init := range loop.Init {
+				if v := declared(init); v != nil {
+					counters = append(counters, v)
+				}
+			}
 		}
 	}
-	return nil, first
+	gaps := s.Pass.gaps(s.Func)
+	if i := slices.IndexFunc(gaps, func(other gap) bool { return other.Stmt == beside && (other.before || !s.before) }); i >= 0 {
+		g.scope = slices.Concat(gaps[i].scope, counters)
+	}
+	return g
+}
+
+// asideAt returns an expression that is read just where a spot's own value is.
+func (s *Subject) asideAt(place *Spot, at Position, expression string) (*Spot, error) {
+	spot, err := s.asideIn(place.gap(), at, expression)
+	// The copies that a macro makes each see their own variables, so they stay in their gaps.
+	if err != nil || !place.inPlace || len(spot.Pass.asides()) > 1 {
+		return spot, err
+	}
+	for _, twin := range spot.Pass.Spots(spot.Func) {
+		if twin.inPlace && twin.kind == place.kind && twin.x.Span() == place.x.Span() {
+			spot.x, spot.inPlace = twin.x, true
+		}
+	}
+	return spot, nil
+}
+
+// asideIn has the front end check an expression in a gap.
+func (s *Subject) asideIn(g gap, at Position, expression string) (*Spot, error) {
+	s.checking.Lock()
+	defer s.checking.Unlock()
+	pass, unit := g.Pass, g.Pass.unit
+	unit.Aside = &lang.Aside{Text: diag.OneLine(expression), Statement: g.Span(), Before: g.before, Written: pass.Sources.Written(g.Span()).Start}
+	checked, err := lang.Compile(unit)
+	if err != nil {
+		return nil, g.explain(err, at)
+	}
+	return (&Pass{checked, pass.Name, pass.Source, unit}).asideSpot(diag.Location{File: g.file, Line: at.Line})
 }
 
 // explain adds to the front end's error which names are in scope, and where a missing one is.

@@ -21,6 +21,7 @@ type Spot struct {
 	kind spotKind
 	stmt tree.Stmt
 	// x is a node of the program if inPlace is set, and is otherwise worked out beside stmt.
+	// An aside is read just after x if inPlace is set, and otherwise in its gap.
 	x               tree.Expr
 	inPlace, before bool
 }
@@ -151,7 +152,8 @@ func (p *Pass) Spell(target tree.Expr) string {
 	return text
 }
 
-// Find returns an expression as it stands after a line, or without one, what the line assigns.
+// Find returns what a line assigns, or an expression as it stands at that same place. On a line with no
+// value of its own, an expression is read in the last gap.
 func (s *Subject) Find(at Position, expression string) (*Spot, error) {
 	file, passes, err := s.File(at.File)
 	if err != nil {
@@ -177,17 +179,20 @@ func (s *Subject) Find(at Position, expression string) (*Spot, error) {
 				}
 			}
 			for _, spot := range pass.Spots(f) {
-				if spot.At.File == file.Name && expression == "" {
+				if spot.At.File == file.Name {
 					if offer(spot.At.Line); spot.covers(at.Line) && spot.beats(best, at) {
 						best = spot
 					}
 				}
 			}
 		}
-		if hasStatement = hasStatement || len(here) > 0; best != nil {
+		switch hasStatement = hasStatement || len(here) > 0; {
+		case best != nil && expression == "":
 			return best, nil
-		} else if expression != "" && len(here) > 0 {
-			return s.findAside(here, at, expression)
+		case best != nil:
+			return s.asideAt(best, at, expression)
+		case expression != "" && len(here) > 0:
+			return s.asideIn(lastGap(here, at), at, expression)
 		}
 	}
 	if f := passes[0].uncalledAt(file.Name, at.Line); f != nil && !hasStatement {
@@ -242,6 +247,9 @@ func (p *Pass) Observe(spots []*Spot, look func(i int, value tree.Expr) []tree.S
 			for _, s := range p.asides() {
 				byNode[s.Stmt] = []int{i}
 			}
+			if spot.inPlace {
+				byNode[spot.x] = append(byNode[spot.x], i)
+			}
 		case spot.inPlace:
 			byNode[spot.x] = append(byNode[spot.x], i)
 		default:
@@ -251,7 +259,12 @@ func (p *Pass) Observe(spots []*Spot, look func(i int, value tree.Expr) []tree.S
 	return tree.Rewrite{
 		Expr: func(old, fresh tree.Expr) tree.Expr {
 			for _, i := range byNode[old] {
-				fresh = tap(i, fresh)
+				if spots[i].kind != aside {
+					fresh = tap(i, fresh)
+					continue
+				}
+				moved := p.asides()[0].Stmt.(*tree.Eval)
+				fresh = Tap(fresh, func(tree.Expr) []tree.Stmt { return keepingGlobals(&tree.Eval{X: tap(i, moved.X)}, moved) })
 			}
 			return fresh
 		},
@@ -259,6 +272,8 @@ func (p *Pass) Observe(spots []*Spot, look func(i int, value tree.Expr) []tree.S
 			var before, after []tree.Stmt
 			for _, i := range byNode[old] {
 				switch spot := spots[i]; {
+				case spot.kind == aside && spot.inPlace:
+					return nil
 				case spot.kind == aside:
 					return keepingGlobals(&tree.Eval{X: tap(i, fresh.(*tree.Eval).X)}, old)
 				case spot.before:

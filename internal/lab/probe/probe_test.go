@@ -103,10 +103,11 @@ func TestLinesAndVisits(t *testing.T) {
 		{"8:8", "", probe.Last, [5]float32{0, 1, 2, 3, 4}},
 		{"9", "", probe.Last, [5]float32{never, 0, 1, 2, 3}},
 		{"11", "", probe.Last, [5]float32{never, 1, 0, 1, 1}},
-		{"11", "v", probe.Count, [5]float32{0, 1, 1, 2, 3}},
+		{"11", "v", probe.Count, [5]float32{0, 1, 2, 3, 4}},
+		{"12", "v", probe.Count, [5]float32{0, 1, 1, 2, 3}},
 		{"13", "i", probe.Last, [5]float32{never, never, 1, 1, 1}},
 		{"16", "TWICE(sum)", probe.Last, [5]float32{0, 4, 4, 8, 18}},
-		{"17", "sum", probe.First, [5]float32{30, 32, 32, 34, 39}},
+		{"17", "sum", probe.First, [5]float32{10, 12, 12, 14, 19}},
 		{"17", "k", probe.Sum, [5]float32{3, 3, 3, 3, 3}},
 		// The discarded pixel runs on for its neighbour's derivative, but does not count.
 		{"19", "n", probe.Last, [5]float32{0, 1, never, 3, 4}},
@@ -134,6 +135,41 @@ func TestGolfedLoopsAssignInTheirHeaders(t *testing.T) {
 	result, err := try(t, "void mainImage(out vec4 O, vec2 u) {\nfor (float i; i++ < 3.;\nO.x += i,\nO.y = 9.);\n}", shadertest.Size(1, 1), "3", "", probe.Sum)
 	if err != nil || result.Expression != "O.x" || result.Components[0].Max != 1+3+6 {
 		t.Errorf("got %+v, %v", result, err)
+	}
+}
+
+func TestAnExpressionIsReadWhereTheDefaultValueIs(t *testing.T) {
+	for _, c := range []struct {
+		code, line, expression string
+		visits, sum            lab.Number
+	}{
+		{"for (int i = 0; i < 4; i++) s += 1.;", "3", "s", 4, 1 + 2 + 3 + 4},
+		{"for (int i = 0; i < 4; i++) s += 1.;", "3", "i", 4, 0 + 1 + 2 + 3},
+		{"for (int i = 0; i < 4; i++) { s += 1.; }", "3:10", "s", 4, 0 + 1 + 2 + 3},
+		{"for (int i = 0; i < 4; i++) if (i > 1) s++;", "3", "s", 2, 1 + 2},
+		{"if (s > 0.) s = 2.;", "3", "s", 0, 0},
+		{"if (s > 0.) {} else if (++s > 5.) {\n}", "3", "s", 1, 1},
+		{"s = 2., s = 3.;", "3:1", "s", 1, 2},
+		{"for (float i = 0.; i < 3.; i += 1.) {\ns += 5.; }", "3", "s + i", 3, 6 + 12 + 18},
+		{"for (float i = 0.; i++ < 3.; s += i);", "3", "s + i", 3, 2 + 5 + 9},
+		{"for (float i = 0.; i++ < 3.; s += i) {}", "3", "bump()", 3, 1 + 1 + 1},
+		{"for (s = 7.; s < 9.; s++) {\n}", "3", "s", 1, 7},
+		{"for (int i = 0; i < 2; i++) {\nfor (; s < 3.; s += 1.) {} }", "3", "s", 2, 0 + 3},
+	} {
+		source := "float s = 0., g = 0.; float bump() { return ++g; }\nvoid main() {\n" + c.code + "\ngl_FragColor = vec4(s); }"
+		read := func(expression string, visit probe.Visit) lab.Number {
+			result, err := try(t, source, shadertest.Size(1, 1), c.line, expression, visit)
+			if err != nil {
+				t.Errorf("%s, %q: %v", c.code, expression, err)
+				return -1
+			}
+			return result.Components[0].Max
+		}
+		if plain, named := read("", probe.Count), read(c.expression, probe.Count); plain != c.visits || named != c.visits {
+			t.Errorf("%s has %v visits, and %v with %q; want %v", c.code, plain, named, c.expression, c.visits)
+		} else if sum := read(c.expression, probe.Sum); c.visits > 0 && sum != c.sum {
+			t.Errorf("%s: the sum of %q is %v; want %v", c.code, c.expression, sum, c.sum)
+		}
 	}
 }
 
