@@ -21,9 +21,9 @@ const stepSize = "320x180"
 
 type probeFlags struct {
 	labFlags
-	output, visit, span, function string
-	line                          lineFlag
-	steps                         bool
+	output, visit, span, function, pass string
+	line                                lineFlag
+	steps                               bool
 }
 
 func probeCommand() *cobra.Command {
@@ -47,6 +47,7 @@ got there. An EXR has the raw values. Put -- before an EXPR that begins with a m
 	flags := cmd.Flags()
 	flags.StringVarP(&f.output, "output", "o", "", "write the picture to `FILE`, a PNG or an EXR")
 	flags.Var(&f.line, "line", "look after `LINE`, or FILE:LINE")
+	flags.StringVar(&f.pass, "pass", "", linePassUsage)
 	flags.StringVar(&f.visit, "visit", "last", "`WHICH` of a pixel's visits: first, last, a number from 1, min, max, sum or count")
 	flags.StringVar(&f.span, "range", "", "paint from `LOW..HIGH` (default: the values' own range)")
 	flags.BoolVar(&f.steps, "steps", false, "draw a sheet of every variable in a function, each "+stepSize+" unless --size is given")
@@ -88,7 +89,7 @@ func (f *probeFlags) run(cmd *cobra.Command, args []string) error {
 		}
 		return f.deliver(steps, f.output)
 	}
-	spot, err := subject.Find(f.line.Position, expression)
+	spot, err := subject.Find(f.line.Position, f.pass, expression)
 	if err != nil {
 		return err
 	}
@@ -122,16 +123,16 @@ func (f *probeFlags) options() (options probe.Options, err error) {
 }
 
 func (f *probeFlags) runSteps(ctx context.Context, subject *lab.Subject, options probe.Options) (*probe.Steps, error) {
-	pass, err := subject.Pass("")
+	pass, err := subject.Pass(f.pass)
 	if err != nil {
 		return nil, err
 	}
 	function := pass.Entry()
 	switch {
 	case f.function != "":
-		function, pass, err = subject.Function(f.function)
+		function, pass, err = subject.FunctionIn(f.function, f.pass)
 	case f.line.Line > 0:
-		function, pass, err = subject.FunctionAt(f.line.Position)
+		function, pass, err = subject.FunctionAt(f.line.Position, f.pass)
 	case function == nil:
 		err = fmt.Errorf("the shader's entry point is not a function: name one with --function")
 	}

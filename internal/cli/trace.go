@@ -10,7 +10,10 @@ import (
 	"github.com/welkin-gfx/welkin/internal/lab/trace"
 )
 
-const passUsage = "the `TAB` or file of the pass to look at (default: the picture's)"
+const (
+	passUsage     = "the `TAB` or file of the pass to look at (default: the picture's)"
+	linePassUsage = "the `TAB` or file of the pass to look at (default: the picture's, or the first that runs the line)"
+)
 
 type traceFlags struct {
 	labFlags
@@ -33,7 +36,7 @@ a NaN or an infinity was born. With --line, tabulate values over the pixel's vis
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.pixel, "pixel", "", "the pixel, as `X,Y` from the bottom left, like gl_FragCoord")
-	flags.StringVar(&f.pass, "pass", "", passUsage)
+	flags.StringVar(&f.pass, "pass", "", linePassUsage)
 	flags.IntVar(&f.options.Depth, "depth", -1, "go only `N` calls deep; -1 for all")
 	flags.BoolVar(&f.options.Unfolded, "unfold", false, "list every iteration of each loop")
 	flags.BoolVar(&f.options.Library, "library", false, "go inside the built-in library's functions too")
@@ -41,7 +44,7 @@ a NaN or an infinity was born. With --line, tabulate values over the pixel's vis
 	flags.StringArrayVar(&f.watches, "watch", nil, "an `EXPR` to watch; may be repeated (default: what the line assigns)")
 	flags.StringVarP(&f.output, "output", "o", "", "plot the watched values to `FILE`, a PNG")
 	f.addTo(cmd)
-	for _, listing := range []string{"pass", "depth", "unfold", "library"} {
+	for _, listing := range []string{"depth", "unfold", "library"} {
 		cmd.MarkFlagsMutuallyExclusive("line", listing)
 	}
 	cmd.RunE = job(f.run)
@@ -83,7 +86,7 @@ func (f *traceFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	spots := make([]*lab.Spot, len(f.watches))
 	for i, expression := range f.watches {
-		if spots[i], err = subject.Find(f.line.Position, strings.TrimSpace(expression)); err != nil {
+		if spots[i], err = subject.Find(f.line.Position, f.pass, strings.TrimSpace(expression)); err != nil {
 			return err
 		}
 	}

@@ -152,10 +152,21 @@ func (p *Pass) Statements(f *tree.Func) []Statement {
 
 // Function returns the function of that name which the shader calls, and its pass. Of overloads it
 // returns the last.
-func (s *Subject) Function(name string) (*tree.Func, *Pass, error) {
+func (s *Subject) Function(name string) (*tree.Func, *Pass, error) { return s.FunctionIn(name, "") }
+
+// FunctionIn is Function for the pass called in alone, if that is not empty.
+func (s *Subject) FunctionIn(name, in string) (*tree.Func, *Pass, error) {
+	passes := s.Passes
+	if in != "" {
+		pass, err := s.Pass(in)
+		if err != nil {
+			return nil, nil, err
+		}
+		passes = []*Pass{pass}
+	}
 	var names []string
-	unused := false
-	for _, pass := range s.Passes {
+	who, unused := caller(in, passes), false
+	for _, pass := range passes {
 		for _, f := range slices.Backward(pass.Reached()) {
 			if f.Name == name && !pass.Sources.IsSynthetic(f.At) {
 				return f, pass, nil
@@ -167,12 +178,12 @@ func (s *Subject) Function(name string) (*tree.Func, *Pass, error) {
 		unused = unused || slices.ContainsFunc(pass.Program.Functions, func(f *tree.Func) bool { return f.Name == name && pass.IsOwn(f.At) })
 	}
 	if unused {
-		return nil, nil, fmt.Errorf("the shader never calls '%s'; it calls %s", name, Listed(names))
+		return nil, nil, fmt.Errorf("%s never calls '%s'; it calls %s", who, name, Listed(names))
 	}
 	if near := diag.Suggest(name, names); near != "" {
-		return nil, nil, fmt.Errorf("the shader has no function %q; did you mean '%s'?", name, near)
+		return nil, nil, fmt.Errorf("%s has no function %q; did you mean '%s'?", who, name, near)
 	}
-	return nil, nil, fmt.Errorf("the shader has no function %q; it has %s", name, Listed(names))
+	return nil, nil, fmt.Errorf("%s has no function %q; it has %s", who, name, Listed(names))
 }
 
 // Listed joins the first of some choices for a message.

@@ -153,9 +153,9 @@ func (p *Pass) Spell(target tree.Expr) string {
 }
 
 // Find returns what a line assigns, or an expression as it stands at that same place. On a line with no
-// value of its own, an expression is read in the last gap.
-func (s *Subject) Find(at Position, expression string) (*Spot, error) {
-	file, passes, err := s.File(at.File)
+// value of its own, an expression is read in the last gap. If in is not empty, it names the pass.
+func (s *Subject) Find(at Position, in, expression string) (*Spot, error) {
+	file, passes, err := s.holders(at, in)
 	if err != nil {
 		return nil, err
 	}
@@ -196,12 +196,12 @@ func (s *Subject) Find(at Position, expression string) (*Spot, error) {
 		}
 	}
 	if f := passes[0].uncalledAt(file.Name, at.Line); f != nil && !hasStatement {
-		return nil, fmt.Errorf("line %d is in '%s', which the shader never calls, so %w", at.Line, f.Name, NothingAt(at, "statement that runs", choices))
+		return nil, fmt.Errorf("line %d is in '%s', which %s never calls, so %w", at.Line, f.Name, caller(in, passes), NothingAt(at, "statement that runs", choices))
 	}
 	if hasStatement {
 		return nil, fmt.Errorf("name an expression to look at, since %w", NothingAt(at, "assignment", choices))
 	}
-	return nil, NothingAt(at, "statement", choices)
+	return nil, NothingAt(at, "statement"+within(in, passes), choices)
 }
 
 func (p *Pass) uncalledAt(file string, line int) *tree.Func {
@@ -300,9 +300,9 @@ func (s *Spot) Source() string {
 	return strings.TrimSuffix(s.Pass.Text(s.stmt.Span()), ";")
 }
 
-// FunctionAt returns the function that holds a line, and its pass.
-func (s *Subject) FunctionAt(at Position) (*tree.Func, *Pass, error) {
-	file, passes, err := s.File(at.File)
+// FunctionAt returns the function that holds a line, and its pass, which in may name.
+func (s *Subject) FunctionAt(at Position, in string) (*tree.Func, *Pass, error) {
+	file, passes, err := s.holders(at, in)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -317,7 +317,7 @@ func (s *Subject) FunctionAt(at Position) (*tree.Func, *Pass, error) {
 			}
 		}
 	}
-	return nil, nil, NothingAt(at, "function that runs", choices)
+	return nil, nil, NothingAt(at, "function that runs"+within(in, passes), choices)
 }
 
 // Pass returns the pass of the file or the tab that the user calls name, or with no name, the picture's.
@@ -332,4 +332,42 @@ func (s *Subject) Pass(name string) (*Pass, error) {
 		return nil, err
 	}
 	return passes[0], nil
+}
+
+// holders returns a position's file and the passes that read it: all of them, or the one called in.
+func (s *Subject) holders(at Position, in string) (*diag.File, []*Pass, error) {
+	file, passes, err := s.File(at.File)
+	if err != nil || in == "" {
+		return file, passes, err
+	}
+	pass, err := s.Pass(in)
+	if err != nil {
+		return nil, nil, err
+	}
+	if slices.Contains(passes, pass) {
+		return file, []*Pass{pass}, nil
+	}
+	var names []string
+	for _, holder := range passes {
+		names = append(names, holder.title())
+	}
+	return nil, nil, fmt.Errorf("the pass %s does not hold line %d of %s; give --pass one of those that do (%s), or name its own line, as in '%s'",
+		pass.title(), at.Line, diag.OneLine(shortName(file.Name)), Listed(names), Position{pass.title(), at.Line, at.Column})
+}
+
+func (p *Pass) title() string { return diag.OneLine(shortName(p.Name)) }
+
+// caller and within say in a message which passes were searched: all, or the one called in.
+func caller(in string, passes []*Pass) string {
+	if in == "" {
+		return "the shader"
+	}
+	return "the pass " + passes[0].title()
+}
+
+func within(in string, passes []*Pass) string {
+	if in == "" {
+		return ""
+	}
+	return " in " + caller(in, passes)
 }

@@ -23,7 +23,7 @@ func try(t testing.TB, source string, frame render.Frame, line, expression strin
 	if err != nil {
 		t.Fatal(err)
 	}
-	spot, err := subject.Find(at, expression)
+	spot, err := subject.Find(at, "", expression)
 	if err != nil {
 		return nil, err
 	}

@@ -171,7 +171,7 @@ func TestAWatchHasEveryVisit(t *testing.T) {
 	subject := labtest.Open(t, "void main() {\nint n = int(gl_FragCoord.y);\nwhile (n != 1) {\nn = n % 2 == 0 ? n / 2 : 3 * n + 1;\n}\ndiscard; }", shadertest.Size(1, 8))
 	var spots []*lab.Spot
 	for _, expression := range []string{"", "ivec4(1, 2, 3, -n)"} {
-		spot, err := subject.Find(lab.Position{Line: 4}, expression)
+		spot, err := subject.Find(lab.Position{Line: 4}, "", expression)
 		if err != nil {
 			t.Fatal(err)
 		}
