@@ -116,16 +116,23 @@ func (s *Spot) gap() gap {
 // asideAt returns an expression that is read just where a spot's own value is.
 func (s *Subject) asideAt(place *Spot, at Position, expression string) (*Spot, error) {
 	spot, err := s.asideIn(place.gap(), at, expression)
-	// The copies that a macro makes each see their own variables, so they stay in their gaps.
-	if err != nil || !place.inPlace || len(spot.Pass.asides()) > 1 {
-		return spot, err
+	if err != nil {
+		return nil, err
 	}
-	for _, twin := range spot.Pass.Spots(spot.Func) {
-		if twin.inPlace && twin.kind == place.kind && twin.x.Span() == place.x.Span() {
-			spot.x, spot.inPlace = twin.x, true
-		}
+	// A macro may repeat the statement, and the aside with it. The place is one of the copies.
+	nth := slices.IndexFunc(place.copiesIn(place.Pass, place.Func), func(c *Spot) bool { return c.stmt == place.stmt && (!c.inPlace || c.x == place.x) })
+	copies, asides := place.copiesIn(spot.Pass, spot.Func), spot.Pass.asides()
+	if nth >= 0 && nth < len(copies) {
+		spot.stmt, spot.x, spot.inPlace = asides[nth*len(asides)/len(copies)].Stmt, copies[nth].x, place.inPlace
 	}
 	return spot, nil
+}
+
+// copiesIn returns the spots of a function that come from the same text as this one.
+func (s *Spot) copiesIn(p *Pass, f *tree.Func) []*Spot {
+	return slices.DeleteFunc(p.Spots(f), func(c *Spot) bool {
+		return c.kind != s.kind || c.stmt.Span() != s.stmt.Span() || c.x.Span() != s.x.Span()
+	})
 }
 
 // asideIn has the front end check an expression in a gap.

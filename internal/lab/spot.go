@@ -21,7 +21,8 @@ type Spot struct {
 	kind spotKind
 	stmt tree.Stmt
 	// x is a node of the program if inPlace is set, and is otherwise worked out beside stmt.
-	// An aside is read just after x if inPlace is set, and otherwise in its gap.
+	// An aside is read just after x if inPlace is set, and otherwise in its gap. Its stmt, if set,
+	// is the only copy of it that is read.
 	x               tree.Expr
 	inPlace, before bool
 }
@@ -263,7 +264,7 @@ func (p *Pass) Observe(spots []*Spot, look func(i int, value tree.Expr) []tree.S
 					fresh = tap(i, fresh)
 					continue
 				}
-				moved := p.asides()[0].Stmt.(*tree.Eval)
+				moved := spots[i].stmt.(*tree.Eval)
 				fresh = Tap(fresh, func(tree.Expr) []tree.Stmt { return keepingGlobals(&tree.Eval{X: tap(i, moved.X)}, moved) })
 			}
 			return fresh
@@ -272,7 +273,7 @@ func (p *Pass) Observe(spots []*Spot, look func(i int, value tree.Expr) []tree.S
 			var before, after []tree.Stmt
 			for _, i := range byNode[old] {
 				switch spot := spots[i]; {
-				case spot.kind == aside && spot.inPlace:
+				case spot.kind == aside && (spot.inPlace || spot.stmt != nil && spot.stmt != old):
 					return nil
 				case spot.kind == aside:
 					return keepingGlobals(&tree.Eval{X: tap(i, fresh.(*tree.Eval).X)}, old)

@@ -149,6 +149,8 @@ func TestAnExpressionIsReadWhereTheDefaultValueIs(t *testing.T) {
 		{"for (int i = 0; i < 4; i++) if (i > 1) s++;", "3", "s", 2, 1 + 2},
 		{"if (s > 0.) s = 2.;", "3", "s", 0, 0},
 		{"if (s > 0.) {} else if (++s > 5.) {\n}", "3", "s", 1, 1},
+		{"#define TWO(x) x x\nTWO(s += 1.;)", "4", "s", 1, 2},
+		{"#define TWO(x) x x\nTWO(s++;)", "4", "s", 1, 2},
 		{"s = 2., s = 3.;", "3:1", "s", 1, 2},
 		{"for (float i = 0.; i < 3.; i += 1.) {\ns += 5.; }", "3", "s + i", 3, 6 + 12 + 18},
 		{"for (float i = 0.; i++ < 3.; s += i);", "3", "s + i", 3, 2 + 5 + 9},
