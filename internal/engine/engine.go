@@ -44,7 +44,8 @@ type Worker interface {
 	// Bind gives the buffers for the runs that follow. None is empty, and none changes until the next Bind.
 	Bind(buffers [][]uint32)
 	// Run runs whole packets from lane first until lane end is covered. If one passes the budget, or
-	// ctx ends, it stops, and returns that packet's first lane with the error.
+	// ctx ends, it stops, and returns that packet's first lane with the error. Only a run of a single quad
+	// must have the whole budget.
 	Run(ctx context.Context, batch *Batch, first, end int) (int, error)
 }
 
@@ -59,7 +60,7 @@ func Run(ctx context.Context, code Code, worker Worker, batch *Batch, lanes int)
 	for first := 0; first < lanes; first += width {
 		var err error
 		first, err = worker.Run(ctx, batch, first, end)
-		if _, over := errors.AsType[*OverBudget](err); !over || lanes-first == QuadLanes {
+		if _, over := errors.AsType[*OverBudget](err); !over {
 			return err
 		}
 		alone := new(Batch)

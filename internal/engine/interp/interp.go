@@ -61,20 +61,21 @@ func (w *worker) Bind(buffers [][]uint32) {
 }
 
 func (w *worker) Run(ctx context.Context, batch *engine.Batch, first, end int) (int, error) {
-	m := w.packet
+	// A wide packet is slow to spend a whole budget, so it gives up early, and is run again by quads.
+	m, budget := w.packet, engine.Budget/32
 	if end-first == engine.QuadLanes {
 		if w.quad == nil {
 			w.quad = machine.New(w.program, engine.QuadLanes)
 			w.quad.Bind(w.buffers)
 		}
-		m = w.quad
+		m, budget = w.quad, engine.Budget
 	}
 	var err error
 	var spent, nextLook int
 	m.Input = func(v *ir.Value, lanes []uint32) { copy(lanes, batch.In[v.Aux][first:]) }
 	m.Output = func(v *ir.Value, lanes []uint32) { copy(batch.Out[v.Aux][first:], lanes) }
 	m.Tick = func(v *ir.Value) bool {
-		if spent += int(v.Aux); spent > engine.Budget && v.Op == ir.OpRepeat {
+		if spent += int(v.Aux); spent > budget && v.Op == ir.OpRepeat {
 			err = engine.Overran(v)
 		} else if spent >= nextLook {
 			err, nextLook = ctx.Err(), spent+engine.Slice
