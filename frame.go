@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/welkin-gfx/welkin/internal/render"
 )
@@ -31,7 +30,7 @@ func (f Frame) resolve() (render.Frame, render.Sampling, error) {
 	frame := render.Frame{Width: f.Width, Height: f.Height, Rate: cmp.Or(f.FPS, 60), Mouse: f.Mouse}
 	sampling := render.Sampling{Samples: f.Samples, Shutter: f.Shutter, Alpha: f.Alpha}
 	err := errors.Join(render.CheckSize(f.Width, f.Height), sampling.Check())
-	if err == nil && !(frame.Rate > 0 && math.Abs(f.Time*frame.Rate) <= math.MaxInt32) {
+	if err == nil && !(frame.Rate > 0 && frame.CanReach(f.Time)) {
 		err = fmt.Errorf("cannot draw the time %v at %v frames a second: the rate must be above 0, and the frame's number fit in 32 bits", f.Time, frame.Rate)
 	}
 	return frame.AtTime(f.Time), sampling, err

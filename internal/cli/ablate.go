@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"math"
 	"path/filepath"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 
 	"github.com/welkin-gfx/welkin/internal/imageio"
 	"github.com/welkin-gfx/welkin/internal/lab/ablate"
+	"github.com/welkin-gfx/welkin/internal/render"
 )
 
 type ablateFlags struct {
@@ -57,7 +57,7 @@ func (f *ablateFlags) run(cmd *cobra.Command, args []string) error {
 		}
 	}
 	for _, seconds := range f.options.Times {
-		if !(math.Abs(seconds*f.frame.fps) <= math.MaxInt32) {
+		if !(render.Frame{Rate: f.frame.fps}).CanReach(seconds) {
 			return usagef("--times %v is out of range", seconds)
 		}
 	}

@@ -65,8 +65,8 @@ func (f *frameFlags) resolve(cmd *cobra.Command) (frame render.Frame, err error)
 		return frame, usagef("--frame counts from 0")
 	case !cmd.Flags().Changed("time"):
 		return frame.AtIndex(int(f.frame)), nil
-	case !(math.Abs(f.time*f.fps) <= math.MaxInt32):
-		return frame, usagef("--time %v is out of range: at %v frames a second the limit is %.0f", f.time, f.fps, math.MaxInt32/f.fps)
+	case !frame.CanReach(f.time):
+		return frame, usagef("--time %v is out of range: at %v frames a second the limit is %.0f", f.time, f.fps, frame.MaxTime())
 	}
 	return frame.AtTime(f.time), nil
 }

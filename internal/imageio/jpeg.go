@@ -51,7 +51,7 @@ func (e *jpegEncoder) encodeRow(row Picture) error {
 	start := len(e.band.Pix)
 	e.band.Pix = append(e.band.Pix, row.Bytes...)
 	for _, v := range row.Floats {
-		e.band.Pix = append(e.band.Pix, byte(quantise(v, 255)))
+		e.band.Pix = append(e.band.Pix, byte(Quantise(v, 255)))
 	}
 	for pixel := e.band.Pix[start:]; e.grey && len(pixel) > 0; pixel = pixel[4:] {
 		pixel[1], pixel[2] = pixel[0], pixel[0]

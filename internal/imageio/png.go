@@ -96,7 +96,7 @@ func (e *pngEncoder) pack(out []byte, row Picture) {
 			if row.Bytes != nil {
 				sample = uint16(row.Bytes[i]) * 0x101
 			} else {
-				sample = quantise(row.Floats[i], full)
+				sample = Quantise(row.Floats[i], full)
 			}
 			if e.depth == 16 {
 				out[at] = byte(sample >> 8)
@@ -108,9 +108,9 @@ func (e *pngEncoder) pack(out []byte, row Picture) {
 	}
 }
 
-// quantise maps 0..1 to 0..full as GL does: clamped, NaN as 0, and the float32
+// Quantise maps 0..1 to 0..full as GL does: clamped, NaN as 0, and the float32
 // product rounded to the nearest integer, ties to even.
-func quantise(v, full float32) uint16 {
+func Quantise(v, full float32) uint16 {
 	if !(v > 0) {
 		return 0
 	}

@@ -118,8 +118,8 @@ func TestQuantiseRoundsAsGLDoes(t *testing.T) {
 		{inf - inf, 255, 0}, {-inf, 255, 0}, {-1, 255, 0}, {inf, 255, 255}, {1.5, 65535, 65535},
 		{0.5, 255, 128}, {0.5, 65535, 32768}, {2.5 / 255, 255, 2}, {3.5 / 255, 255, 4},
 	} {
-		if got := quantise(c.v, c.full); got != c.want {
-			t.Errorf("quantise(%v, %v) = %d, want %d", c.v, c.full, got, c.want)
+		if got := Quantise(c.v, c.full); got != c.want {
+			t.Errorf("Quantise(%v, %v) = %d, want %d", c.v, c.full, got, c.want)
 		}
 	}
 }

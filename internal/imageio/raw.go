@@ -14,7 +14,7 @@ func (p Picture) AppendRaw(out []byte, keepAlpha bool) []byte {
 		if i%4 == 3 && !keepAlpha {
 			v = 1
 		}
-		out = binary.LittleEndian.AppendUint16(out, quantise(v, 65535))
+		out = binary.LittleEndian.AppendUint16(out, Quantise(v, 65535))
 	}
 	return out
 }

@@ -134,10 +134,7 @@ type Func struct {
 }
 
 // A Var is a run of words of which each lane has its own.
-type Var struct {
-	Name string
-	Size int
-}
+type Var struct{ Size int }
 
 // The buffers are read-only runs of words that all lanes share.
 const (

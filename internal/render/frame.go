@@ -26,6 +26,12 @@ func (f Frame) AtIndex(index int) Frame {
 	return f
 }
 
+// MaxTime is the last moment at which iFrame fits in 32 bits.
+func (f Frame) MaxTime() float64 { return math.MaxInt32 / f.Rate }
+
+// CanReach reports whether AtTime may be given that many seconds.
+func (f Frame) CanReach(seconds float64) bool { return math.Abs(seconds*f.Rate) <= math.MaxInt32 }
+
 // AtTime returns the frame at that many seconds.
 func (f Frame) AtTime(seconds float64) Frame {
 	f.Index, f.Time = int(math.Round(seconds*f.Rate)), seconds

@@ -97,13 +97,13 @@ func rounded(p imageio.Picture, sample int) float64 {
 	if p.Floats == nil {
 		return float64(p.Bytes[sample])
 	}
-	return math.RoundToEven(float64(clamped(p.Floats[sample]) * 255))
+	return float64(imageio.Quantise(p.Floats[sample], 255))
 }
 
 // RoundTo16Bits gives floats the values that they would have once read back from a 16-bit PNG.
 func RoundTo16Bits(p imageio.Picture) {
 	for i, x := range p.Floats {
-		p.Floats[i] = float32(math.RoundToEven(float64(clamped(x)*math.MaxUint16))) / math.MaxUint16
+		p.Floats[i] = float32(imageio.Quantise(x, math.MaxUint16)) / math.MaxUint16
 	}
 }
 

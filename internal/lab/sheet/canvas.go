@@ -5,7 +5,6 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
-	"math"
 	"sync"
 
 	"golang.org/x/image/font"
@@ -123,9 +122,7 @@ func Opaque(p imageio.Picture) *image.RGBA {
 	shown := image.NewRGBA(image.Rect(0, 0, p.Width, p.Height))
 	copy(shown.Pix, p.Bytes)
 	for i, x := range p.Floats {
-		if x > 0 {
-			shown.Pix[i] = uint8(math.RoundToEven(float64(min(x, 1) * 255)))
-		}
+		shown.Pix[i] = uint8(imageio.Quantise(x, 255))
 	}
 	for i := 3; i < len(shown.Pix); i += 4 {
 		shown.Pix[i] = 0xff

@@ -9,7 +9,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -139,8 +138,8 @@ func findKnob(subject *lab.Subject, what string) (*knob, error) {
 
 func setTime(v *variant, value string) error {
 	seconds, err := strconv.ParseFloat(value, 64)
-	if err != nil || !(math.Abs(seconds*v.frame.Rate) <= math.MaxInt32) {
-		return fmt.Errorf("a time is a number of seconds, up to %.0f", math.MaxInt32/v.frame.Rate)
+	if err != nil || !v.frame.CanReach(seconds) {
+		return fmt.Errorf("a time is a number of seconds, up to %.0f", v.frame.MaxTime())
 	}
 	v.frame = v.frame.AtTime(seconds)
 	return nil

@@ -88,7 +88,7 @@ func (l *lowerer) newVariable(name string, t *types.Type, initial []value) *stor
 	}
 	program := l.unit.Program
 	s := &storage{kind: inVariable, space: int32(len(program.Vars))}
-	program.Vars = append(program.Vars, ir.Var{Name: name, Size: t.Size})
+	program.Vars = append(program.Vars, ir.Var{Size: t.Size})
 	l.Declare(s.space)
 	switch {
 	case initial != nil:
