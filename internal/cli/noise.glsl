@@ -21,10 +21,11 @@ float height(vec2 pixel) {
     return toUnitRange(sum(pixel * unit, seed, tile ? PITCH.xy * unit : vec2(0.0), wkOctaves(octaves, gain, lacunarity)));
 }
 
-// The slices of a volume lie side by side.
+// The slices of a volume lie side by side, or one below another.
 float density(vec2 pixel) {
-    int slice = int(pixel.x) / int(SIZE.x);
-    vec3 texel = vec3(pixel.x - float(slice) * SIZE.x, pixel.y, float(slice) + 0.5);
+    ivec2 cell = ivec2(pixel) / ivec2(SIZE);
+    int slice = cell.x + int(iResolution.y - pixel.y) / int(SIZE.y);
+    vec3 texel = vec3(pixel - vec2(cell) * SIZE.xy, float(slice) + 0.5);
     float unit = scale / SIZE.x;
     return toUnitRange(sum(texel * unit, seed, SIZE * unit, wkOctaves(octaves, gain, lacunarity)));
 }

@@ -107,7 +107,11 @@ func (f *noiseFlags) run() error {
 	if err != nil {
 		return err
 	}
-	return writeFrame(renderer, render.Frame{Width: grid.width * grid.depth, Height: grid.height, Rate: 1}, f.output, format, encoding)
+	frame := render.Frame{Width: grid.width * grid.depth, Height: grid.height, Rate: 1}
+	if encoding.Texture.Stacked {
+		frame.Width, frame.Height = grid.width, grid.height*grid.depth
+	}
+	return writeFrame(renderer, frame, f.output, format, encoding)
 }
 
 // A noiseGrid says where the noise is sampled.
@@ -170,6 +174,7 @@ func (f *noiseFlags) encoding(format imageio.Format, g noiseGrid) (imageio.Optio
 	}
 	if g.depth > 1 {
 		encoding.Texture.Shape, encoding.Texture.Layers = imageio.Volume, g.depth
+		encoding.Texture.Stacked = format.IsTexture() && g.height*g.depth <= render.MaxSide
 	}
 	return encoding, checkDepth(name, encoding.Depth)
 }

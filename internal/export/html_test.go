@@ -173,7 +173,7 @@ func everyPass(t *testing.T) *shader.Program {
 
 const knobs = `// </script><script>window.broken = true</script> <!-- <script> Licence: CC0
 uniform float gain = 0.5; // [0, 1] </script><img src=x onerror="window.broken = true">
-uniform int bands = 2; // [1, 8]
+const int bands = 2; // [1, 8]
 uniform bool turned = false;
 const vec3 tint = vec3(1.0, 0.5, 0.25); // [colour]
 const vec3 doubled = 2.0 * tint;
@@ -315,5 +315,23 @@ func TestPageWarnsOfFixedParameters(t *testing.T) {
 	_, warnings, err := Describe(loaded(shadertest.Source(knobs)))
 	if err != nil || len(warnings) != 1 || !strings.Contains(warnings.Error(), "'side' is not live") {
 		t.Errorf("got %v and the warnings %v", err, warnings)
+	}
+}
+
+func TestWhichWholeNumbersAreLive(t *testing.T) {
+	for use, live := range map[string]bool{
+		"for (int i = 0; i < twice; i++) c++;":                 true,
+		"const int k = twice; c[k] = 1.0;":                     true,
+		"float list[twice]; c.r = list[0] + float(count);":     false,
+		"float list[int(float(count))]; c.r = float(count);":   false,
+		"switch (iFrame) { case count: c.r = float(twice); }":  false,
+		"c = textureOffset(iChannel0, p, ivec2(count));":       false,
+		"c = texture(pictures[count], p) * float(count + 10);": false,
+	} {
+		description, warnings, err := Describe(loaded(shadertest.Source("const int count = 1; // [1, 8]\nconst int twice = 2 * count;\n" +
+			"uniform sampler2D pictures[2];\nvoid mainImage(out vec4 c, vec2 p) { " + use + " }")))
+		if err != nil || (len(description.Parameters) == 1) != live || (warnings == nil) != live {
+			t.Errorf("%s gives %v, the warnings %v and the error %v", use, description, warnings, err)
+		}
 	}
 }

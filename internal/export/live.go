@@ -4,16 +4,15 @@ import (
 	"slices"
 
 	"github.com/welkin-gfx/welkin/internal/lang/tree"
-	"github.com/welkin-gfx/welkin/internal/lang/types"
 	"github.com/welkin-gfx/welkin/internal/shader"
 )
 
-// withLiveConstants makes a uniform of each float constant or global that is marked as a parameter, and variables of the
-// constants that depend on those. Whole numbers stay constants, since they may have sized an array or labelled a case.
+// withLiveConstants makes a uniform of each constant or global that is marked as a parameter, and variables of the
+// constants that depend on those. One that the language needs to be constant, as for an array's size, stays so.
 func withLiveConstants(program *tree.Program, parameters []shader.Parameter) *tree.Program {
 	varies := map[*tree.Var]bool{}
 	for _, v := range program.Globals {
-		varies[v] = (v.Storage == tree.Const || v.Storage == tree.Global && !v.Written) && v.Type.Kind == types.KindFloat && v.Type.Cols == 1 &&
+		varies[v] = (v.Storage == tree.Const || v.Storage == tree.Global && !v.Written) && !v.MustBeConst && v.Type.Cols == 1 &&
 			slices.ContainsFunc(parameters, func(p shader.Parameter) bool { return p.Name == v.Name && p.IsMarked() && !p.Repeated })
 	}
 	return tree.Rewrite{

@@ -37,6 +37,8 @@ type TextureOptions struct {
 	Shape Shape
 	// Layers is how many faces or slices lie side by side in the picture. 0 is one.
 	Layers int
+	// Stacked says that they lie one below another instead, so that the picture's strips are small.
+	Stacked bool
 	// BottomFirst stores the picture's bottom row as the texture's first.
 	BottomFirst bool
 	// Linear says that bytes are plain numbers, and not sRGB colours. Floats always are.
@@ -153,11 +155,15 @@ func (write containerWriter) newEncoder(w io.Writer, width, height int, options 
 	}
 	srgb := channels == 4 && depth == 8 && !e.Linear
 	format, ok := findTexelFormat(func(f texelFormat) bool { return f.channels == channels && f.bits == depth && f.srgb == srgb })
-	e.base = level{texelFormat: format, width: width / layers, height: height, layers: layers}
+	across, down := layers, 1
+	if e.Stacked {
+		across, down = 1, layers
+	}
+	e.base = level{texelFormat: format, width: width / across, height: height / down, layers: layers}
 	switch {
 	case !ok:
 		return nil, fmt.Errorf("a texture has 8, 16 or 32 bits to a channel, not %d", depth)
-	case width%layers != 0, e.Shape == Flat && layers != 1, e.Shape == Cube && (layers != CubeFaces || e.base.width != height):
+	case width%across != 0, height%down != 0, e.Shape == Flat && layers != 1, e.Shape == Cube && (layers != CubeFaces || e.base.width != e.base.height):
 		return nil, fmt.Errorf("a picture of %dx%d does not divide into the %d layers of its texture", width, height, layers)
 	case e.Mipmaps == GGXMipmaps && e.Shape != Cube:
 		return nil, fmt.Errorf("only a cubemap can have GGX mipmaps")
@@ -169,9 +175,9 @@ func (write containerWriter) newEncoder(w io.Writer, width, height int, options 
 }
 
 func (e *textureEncoder) encodeRow(row Picture) error {
-	y := e.rows
+	y, z := e.rows%e.base.height, e.rows/e.base.height
 	if e.rows++; e.BottomFirst {
-		y = e.base.height - e.rows
+		y = e.base.height - 1 - y
 	}
 	for x := range row.Width {
 		v := [4]float32{row.value(4 * x), row.value(4*x + 1), row.value(4*x + 2), row.value(4*x + 3)}
@@ -180,7 +186,7 @@ func (e *textureEncoder) encodeRow(row Picture) error {
 		} else if e.base.srgb { // a picture is opaque, as in a PNG, but data keeps its fourth number
 			v[3] = 1
 		}
-		e.base.put(e.base.texel(x%e.base.width, y, x/e.base.width), v)
+		e.base.put(e.base.texel(x%e.base.width, y, z+x/e.base.width), v)
 	}
 	return nil
 }

@@ -210,19 +210,22 @@ func (r *Renderer) FrameWarnings() diag.List {
 		"or sqrt, log or pow of a negative number", r.Program().Shader.Name)}
 }
 
-// stripPixels is about how much of a frame is in hand at once.
-const stripPixels = 1 << 20
+// stripBytes is about how much of a frame is in hand at once.
+const stripBytes = 4 << 20
 
 // stripRows returns the height of the strips of the frame that has been begun. Under a shutter, each strip draws the
 // passes that move again for each sample, so it is made large enough to be worth that.
 func (r *Renderer) stripRows(frame Frame) int {
-	redrawn := 0
+	pixels, redrawn := stripBytes/4, 0
+	if r.options.Floats {
+		pixels /= 4
+	}
 	for _, t := range r.graph.targets {
 		if r.options.Sampling.Shutter > 0 && t.read && t.momentary && (!t.table || r.settings.Moves()) {
 			redrawn += t.layout.Width * t.layout.Height * t.layout.Depth
 		}
 	}
-	return (max(stripPixels, redrawn)/frame.Width/cpu.TileSide + 1) * cpu.TileSide
+	return ((max(pixels, redrawn)-1)/frame.Width/cpu.TileSide + 1) * cpu.TileSide
 }
 
 // strips yields the bottom and the top of each strip of a frame, the highest first.

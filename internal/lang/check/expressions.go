@@ -131,6 +131,9 @@ func (c *Checker) index(e *syntax.Index) tree.Expr {
 		return invalid(e)
 	}
 	elem, count := t.Indexed()
+	if index.IsConst() && elem.Holds(types.KindSampler) {
+		markMustBeConst(index)
+	}
 	if c.indices < checkedIndexDepth {
 		if n, known := c.integer(index); known && (n < 0 || n >= int64(count)) {
 			c.errorf(index.Span(), "the index %d is outside %s, whose indices are 0 to %d", n, t, count-1)

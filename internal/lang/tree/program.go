@@ -53,6 +53,8 @@ type Var struct {
 	Implicit bool // declared by the language or the host, not by the shader
 	Used     bool // some expression names it
 	Written  bool // some expression assigns to it, or passes it as out or inout
+	// MustBeConst is set if its value goes where the language needs a constant, as in an array's size or a case label.
+	MustBeConst bool
 }
 
 // A Func is a function of the shader's own.
