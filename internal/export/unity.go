@@ -164,7 +164,7 @@ func (u *unityShader) withUnityValues(program *tree.Program) *tree.Program {
 	}
 	program = withLiveConstants(program, parameters)
 	for _, v := range program.Pruned().Globals {
-		if v.Storage == tree.Uniform && !v.Type.Holds(types.KindSampler) {
+		if v.Storage == tree.Uniform && !v.Type.IsOpaque() {
 			i := slices.IndexFunc(parameters, func(p shader.Parameter) bool { return p.Name == v.Name })
 			if values[v] = u.hostValue(v); values[v] == nil && i >= 0 {
 				values[v] = u.parameter(v, parameters[i])

@@ -31,7 +31,7 @@ func (c *compilation) expression() tree.Expr {
 	switch t := x.Type(); {
 	case t == types.Void:
 		c.log.Errorf(x.Span(), "this has no value")
-	case t.Holds(types.KindSampler):
+	case t.IsOpaque():
 		c.log.Errorf(x.Span(), "a sampler has no value of its own").Hint("read it with texture or texelFetch")
 	case t.Size > maxValueSize:
 		c.log.Errorf(x.Span(), "this value is %d numbers, and the limit is %d", t.Size, maxValueSize).As(diag.Limit)

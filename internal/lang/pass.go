@@ -182,7 +182,7 @@ func (r *pragmaReader) numbers() (list []tree.Expr, count int) {
 		list = sequence.List
 	}
 	for _, item := range list {
-		if t := item.Type(); t.Cols != 1 || t.Kind != types.KindFloat && t.Kind != types.KindInt && t.Kind != types.KindUint {
+		if t := item.Type(); t.Cols != 1 || t.Kind != types.KindFloat && !t.IsInteger() {
 			r.errorf(item.Span(), "expected a number, not %s", t)
 			r.log.Stop()
 		}

@@ -82,7 +82,7 @@ func (u *Unit) describe(d *param.Declaration, constant func(tree.Expr) []uint32)
 	p := Parameter{Name: d.Name, Type: d.Type, Annotation: u.annotation(d), Live: d.Live, Bare: d.Live && d.Init == nil, Variable: d.IsVariable()}
 	meaning, _ := host.Meaning(d.Name)
 	switch {
-	case d.Type.Size > maxParameterSize || d.Type.Holds(types.KindSampler):
+	case d.Type.Size > maxParameterSize || d.Type.IsOpaque():
 	case p.At.Line == 0, host.IsBuiltIn(p.At.File) && !p.IsMarked():
 	case d.IsMacro():
 		p.Default = d.MacroNumbers()
@@ -195,5 +195,5 @@ func (p *Program) Unset() (names []string) {
 }
 
 func (p *Program) isUnset(u Uniform) bool {
-	return u.Default == nil && u.Meaning == uniform.None && !u.Var.Type.Holds(types.KindSampler) && p.Spec.Settings.Text(u.Var.Name) == ""
+	return u.Default == nil && u.Meaning == uniform.None && !u.Var.Type.IsOpaque() && p.Spec.Settings.Text(u.Var.Name) == ""
 }

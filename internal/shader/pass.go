@@ -217,9 +217,7 @@ func Words(t *types.Type, words []uint32, numbers ...float64) []uint32 {
 	if words == nil {
 		words = make([]uint32, t.Size)
 	}
-	if t.Kind == types.KindArray {
-		t = t.Elem
-	}
+	t = t.Element()
 	for i, x := range numbers[:min(len(numbers), len(words))] {
 		if words[i] = uint32(int64(x)); t.Kind == types.KindFloat {
 			words[i] = math.Float32bits(float32(x))

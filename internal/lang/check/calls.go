@@ -226,7 +226,7 @@ func (c *Checker) mismatchScore(o *overload, args []tree.Expr) int {
 	for i := range min(len(args), len(o.params)) {
 		switch from, to := args[i].Type(), o.params[i]; {
 		case types.Identical(from, to):
-		case integral(from) && from.Rows == to.Rows:
+		case from.IsInteger() && from.Rows == to.Rows:
 			score++
 		case from.IsScalar():
 			score += 3

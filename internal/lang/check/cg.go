@@ -97,7 +97,7 @@ func (c *Checker) typedef(d *syntax.TypeDecl) {
 }
 
 // identity returns a key that only identical types share.
-func identity(t *types.Type) string { return fmt.Sprintf("%p[%d]", element(t), t.Len) }
+func identity(t *types.Type) string { return fmt.Sprintf("%p[%d]", t.Element(), t.Len) }
 
 // rowOf wraps an array in a struct, so that it can be the element of another.
 func (c *Checker) rowOf(array *types.Type, at diag.Span) *types.Type {
@@ -128,7 +128,7 @@ func (c *Checker) cgVariables(d *syntax.VarDecl, add func(*tree.Var)) {
 		derived := c.implicit && v.Storage == tree.Global
 		switch known := v.Init == nil || v.Init.IsConst(); {
 		case v.Storage != tree.Local || c.readOnly[v]:
-		case global && (!static || c.opaque(v.Type)) && known && v.Type != samplerState:
+		case global && (!static || v.Type.IsOpaque()) && known && v.Type != samplerState:
 			v.Storage = tree.Uniform
 			c.adopt(declarator.Name, s)
 		case global:
@@ -164,7 +164,7 @@ func (c *Checker) adopt(name syntax.Token, s *symbol) {
 		s.variable, s.value, s.adopted = host.variable, host.value, true
 	case c.converts(host.variable.Type, v.Type):
 		v.Storage, v.Init, s.adopted = tree.Global, c.convert(c.use(host, translator{at: name.At}), v.Type), true
-	case c.opaque(v.Type) || c.opaque(host.variable.Type):
+	case v.Type.IsOpaque() || host.variable.Type.IsOpaque():
 		c.errorf(name.At, "'%s' is declared as %s, but is supplied as %s", v.Name, v.Type, host.variable.Type)
 	}
 }

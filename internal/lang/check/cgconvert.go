@@ -69,7 +69,7 @@ func (m translator) asKind(x tree.Expr, kind types.Kind) tree.Expr {
 
 // whole turns a float or a bool into an int, where Cg wants an index.
 func (c *Checker) whole(x tree.Expr) tree.Expr {
-	if c.cg() && x.Type().IsScalar() && !integral(x.Type()) {
+	if c.cg() && x.Type().IsScalar() && !x.Type().IsInteger() {
 		return c.convert(x, types.Int)
 	}
 	return x
@@ -83,7 +83,7 @@ func spreadOver(t *types.Type) formula {
 		}
 		parts := make([]tree.Expr, max(t.Cols, t.Len, len(t.Fields)))
 		for i := range parts {
-			parts[i] = spreadOver(partOf(t, i))(m, x...)
+			parts[i] = spreadOver(t.Part(i))(m, x...)
 		}
 		return m.construct(t, parts...)
 	}
@@ -124,7 +124,7 @@ func (m translator) cast(x tree.Expr, t *types.Type) tree.Expr {
 		return m.construct(t, x)
 	case m.converts(from, t):
 		return m.as(x, t)
-	case !from.IsScalar() || t.Size == 0 || m.opaque(t):
+	case !from.IsScalar() || t.Size == 0 || t.IsOpaque():
 		m.errorf(m.at, "cannot cast %s to %s", from, t)
 	case t.Size > maxSpread:
 		m.errorf(m.at, "%s is larger than the limit of %d scalars that a cast fills", t, maxSpread).As(diag.Limit)
@@ -191,7 +191,7 @@ func (m translator) gather(t *types.Type, values *[]tree.Expr) tree.Expr {
 		}
 	}
 	for i := range t.Len + len(t.Fields) {
-		if parts = append(parts, m.gather(partOf(t, i), values)); parts[i] == nil {
+		if parts = append(parts, m.gather(t.Part(i), values)); parts[i] == nil {
 			return nil
 		}
 	}

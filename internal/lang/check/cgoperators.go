@@ -23,7 +23,7 @@ func operandType(op tree.Op, x, y tree.Expr) *types.Type {
 		return withKind(t, types.KindBool)
 	case op < tree.Shl || op > tree.BitXor:
 		return t
-	case !integral(t):
+	case !t.IsInteger():
 		return nil
 	case isShift(op):
 		return withKind(t, max(x.Type().Kind, types.KindInt))
@@ -95,7 +95,7 @@ func (c *Checker) cgChoice(e *syntax.Choice) tree.Expr {
 	switch t := common(types.KindBool, cond, x, y); {
 	case t != nil:
 		return m.pick(m.operand(cond, types.Vector(types.KindBool, t.Rows)), m.as(x, t), m.as(y, t))
-	case cond.Type().IsScalar() && types.Identical(x.Type(), y.Type()) && !c.opaque(x.Type()):
+	case cond.Type().IsScalar() && types.Identical(x.Type(), y.Type()) && !x.Type().IsOpaque():
 		return m.pick(cond, x, y)
 	}
 	c.errorf(e.Span(), "'?:' cannot choose by %s between %s and %s", cond.Type(), x.Type(), y.Type())

@@ -65,7 +65,7 @@ func (m translator) part(x tree.Expr, i int) tree.Expr {
 	if x.Type().IsScalar() {
 		return x
 	}
-	return &tree.Index{Typed: typed(m, partOf(x.Type(), i), x), X: x, Index: m.constant(types.Int, uint32(i))}
+	return &tree.Index{Typed: typed(m, x.Type().Part(i), x), X: x, Index: m.constant(types.Int, uint32(i))}
 }
 
 func (m translator) store(target, value tree.Expr) tree.Expr {

@@ -31,7 +31,7 @@ func (c *Checker) construct(e syntax.Expr, t *types.Type, args []tree.Expr) tree
 	}
 	sound := false
 	switch {
-	case t == types.Void || c.opaque(t):
+	case t == types.Void || t.IsOpaque():
 		c.errorf(e.Span(), "%s has no constructor", c.spell(t))
 	case len(args) == 0:
 		c.errorf(e.Span(), "the constructor of %s needs arguments", c.spell(t))
@@ -56,7 +56,7 @@ func (c *Checker) composes(at diag.Span, t *types.Type, args []tree.Expr) bool {
 		return false
 	}
 	for i := range args {
-		if args[i] = c.assignable(args[i], partOf(t, i), "%[3]s needs %[1]s here, not %[2]s", t.Name); isInvalid(args[i]) {
+		if args[i] = c.assignable(args[i], t.Part(i), "%[3]s needs %[1]s here, not %[2]s", t.Name); isInvalid(args[i]) {
 			return false
 		}
 	}

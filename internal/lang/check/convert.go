@@ -6,8 +6,7 @@ import (
 	"github.com/welkin-gfx/welkin/internal/lang/types"
 )
 
-func numeric(t *types.Type) bool  { return t.Kind >= types.KindInt && t.Kind <= types.KindFloat }
-func integral(t *types.Type) bool { return t.Kind == types.KindInt || t.Kind == types.KindUint }
+func numeric(t *types.Type) bool { return t.Kind >= types.KindInt && t.Kind <= types.KindFloat }
 
 // plain reports whether t is a scalar, a vector or a matrix.
 func plain(t *types.Type) bool { return t.Cols > 0 }
@@ -18,7 +17,7 @@ func (c *Checker) converts(from, to *types.Type) bool {
 	if c.cg() {
 		return conversionCost(from, to) != impossible
 	}
-	return !c.strict() && integral(from) && numeric(to) && from.Kind < to.Kind && to.Cols == 1 && from.Rows == to.Rows
+	return !c.strict() && from.IsInteger() && numeric(to) && from.Kind < to.Kind && to.Cols == 1 && from.Rows == to.Rows
 }
 
 // convert returns x as the type t, if the dialect converts it, and otherwise as it is.
@@ -34,7 +33,7 @@ func (c *Checker) convert(x tree.Expr, t *types.Type) tree.Expr {
 
 // promote converts the components of x to the kind of other's.
 func (c *Checker) promote(x tree.Expr, other *types.Type) tree.Expr {
-	if t := x.Type(); integral(t) && numeric(other) {
+	if t := x.Type(); t.IsInteger() && numeric(other) {
 		return c.convert(x, types.Vector(other.Kind, t.Rows))
 	}
 	return x
@@ -61,7 +60,7 @@ func (c *Checker) adviseConversion(report diag.Report, x tree.Expr, t *types.Typ
 	case from.Name == t.Name:
 		report.Hint("two different structs have this name")
 	case !plain(from) || !plain(t):
-	case isLiteral && integral(from) && t == types.Float:
+	case isLiteral && from.IsInteger() && t == types.Float:
 		report.Hint("write %d.0", number.Bits)
 	case isLiteral && from == types.Int && t == types.Uint:
 		report.Hint("write %du", number.Bits)

@@ -82,7 +82,7 @@ func (c *Checker) choice(e *syntax.Choice) tree.Expr {
 	case !types.Identical(x.Type(), y.Type()):
 		report := c.errorf(y.Span(), "the two results of '?:' have different types: %s and %s", x.Type(), y.Type())
 		c.adviseOperands(report, x, y)
-	case c.opaque(x.Type()):
+	case x.Type().IsOpaque():
 		c.errorf(e.Span(), "'?:' cannot choose between samplers")
 	default:
 		return &tree.Choice{Typed: typed(e, x.Type(), cond, x, y), Cond: cond, Then: x, Else: y}
@@ -212,7 +212,7 @@ func (c *Checker) components(t *types.Type, swizzle syntax.Token) []int {
 // write checks that x can be assigned to, and marks its variable.
 func (c *Checker) write(x tree.Expr) bool {
 	c.effects++
-	if c.opaque(x.Type()) {
+	if x.Type().IsOpaque() {
 		c.errorf(x.Span(), "a sampler cannot be changed")
 		return false
 	}

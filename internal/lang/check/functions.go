@@ -33,7 +33,7 @@ func (c *Checker) function(d *syntax.FuncDecl) {
 	c.checkPrecision(&d.Result, result)
 	if unsized(result) {
 		result = c.complete(result, d.Result.Name)
-	} else if c.opaque(result) {
+	} else if result.IsOpaque() {
 		c.errorf(d.Result.Name.At, "a function cannot return a sampler")
 	}
 	if len(d.Params) > maxParameters {
@@ -105,7 +105,7 @@ func (c *Checker) parameter(d *syntax.VarDecl) *tree.Var {
 		if v.Storage = tree.Out; word.Kind == syntax.InOut || has(q, syntax.In) {
 			v.Storage = tree.InOut
 		}
-		if c.readOnly[v] || c.opaque(t) {
+		if c.readOnly[v] || t.IsOpaque() {
 			c.errorf(word.At, "a const or a sampler cannot be an '%s' parameter", c.text(word))
 		}
 	}

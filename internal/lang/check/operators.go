@@ -35,7 +35,7 @@ func (c *Checker) unary(e *syntax.Unary) tree.Expr {
 	case syntax.Not:
 		op, fits = tree.Not, t == types.Bool
 	case syntax.Tilde:
-		op, fits = tree.BitNot, integral(t)
+		op, fits = tree.BitNot, t.IsInteger()
 	case syntax.Inc:
 		op = tree.Add
 	case syntax.Dec:
@@ -83,15 +83,15 @@ func (c *Checker) resultOf(op tree.Op, x, y *types.Type) *types.Type {
 	case tree.And, tree.Or, tree.Xor:
 		fits = x == types.Bool && y == types.Bool
 	case tree.Equal, tree.NotEqual:
-		fits = types.Identical(x, y) && x != types.Void && !c.opaque(x)
+		fits = types.Identical(x, y) && x != types.Void && !x.IsOpaque()
 	case tree.Less, tree.LessEqual, tree.Greater, tree.GreaterEqual:
 		fits = x == y && x.IsScalar() && numeric(x)
 	case tree.Shl, tree.Shr:
-		if integral(x) && integral(y) && (y.IsScalar() || x.Rows == y.Rows) {
+		if x.IsInteger() && y.IsInteger() && (y.IsScalar() || x.Rows == y.Rows) {
 			return x
 		}
 	case tree.Rem, tree.BitAnd, tree.BitOr, tree.BitXor:
-		if integral(x) {
+		if x.IsInteger() {
 			return arithmetic(op, x, y)
 		}
 	default:
@@ -127,7 +127,7 @@ func arithmetic(op tree.Op, x, y *types.Type) *types.Type {
 func (c *Checker) badOperands(written syntax.Token, op tree.Op, x, y tree.Expr) {
 	a, b := x.Type(), y.Type()
 	report := c.errorf(written.At, "'%s' cannot be applied to %s and %s", c.Names.Spell(written), a, b)
-	floats := numeric(a) && numeric(b) && !(integral(a) && integral(b))
+	floats := numeric(a) && numeric(b) && !(a.IsInteger() && b.IsInteger())
 	ordering := op >= tree.Less && op <= tree.GreaterEqual
 	switch {
 	case op == tree.Rem && floats:

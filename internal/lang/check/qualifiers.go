@@ -131,10 +131,10 @@ func (c *Checker) qualifierDecl(d *syntax.QualifierDecl) {
 
 // checkInterface checks the type of a variable against its storage.
 func (c *Checker) checkInterface(v *tree.Var, q syntax.Qualifiers) {
-	t := element(v.Type)
+	t := v.Type.Element()
 	switch {
 	case t == types.Invalid || v.Storage == tree.Uniform:
-	case c.opaque(t):
+	case t.IsOpaque():
 		c.errorf(v.At, "a sampler must be a uniform or a parameter")
 	case v.Storage == tree.Output && (t.Cols != 1 || t.Kind == types.KindBool):
 		c.errorf(v.At, "an output cannot have the type %s", v.Type)

@@ -8,27 +8,12 @@ import (
 	"github.com/welkin-gfx/welkin/internal/lang/types"
 )
 
-// structFacts saves walking a struct at each use, which could take exponential time.
+// structFacts is what the checker knows of a struct, beyond its type.
 type structFacts struct {
 	depth     int
-	sampler   bool
 	block     bool // it is the type of a uniform block
 	row       bool // it holds one row of an array of arrays
 	semantics []Semantic
-}
-
-// element returns the type of an array's elements, or any other type as it is.
-func element(t *types.Type) *types.Type {
-	if t.Kind == types.KindArray {
-		return t.Elem
-	}
-	return t
-}
-
-// opaque reports whether a type is or holds a sampler.
-func (c *Checker) opaque(t *types.Type) bool {
-	t = element(t)
-	return t.Kind == types.KindSampler || t.Kind == types.KindStruct && c.structs[t].sampler
 }
 
 // unsized reports whether t is an array that waits for an initialiser to give its length.
@@ -141,8 +126,7 @@ func (c *Checker) newStruct(name syntax.Token, members []field, facts structFact
 			return types.Invalid
 		}
 		fields[i] = types.Field{Name: c.text(m.name), Type: m.typ}
-		facts.depth = max(facts.depth, c.structs[element(m.typ)].depth+1)
-		facts.sampler = facts.sampler || c.opaque(m.typ)
+		facts.depth = max(facts.depth, c.structs[m.typ.Element()].depth+1)
 	}
 	t := types.Struct(c.text(name), fields)
 	switch {
@@ -163,7 +147,7 @@ type typeSet uint32
 // precisionClass returns the type whose default precision t takes, and its bit.
 // It returns nil if t has no precision.
 func precisionClass(t *types.Type) (*types.Type, typeSet) {
-	switch t = element(t); t.Kind {
+	switch t = t.Element(); t.Kind {
 	case types.KindFloat:
 		return types.Float, 1
 	case types.KindInt, types.KindUint:

@@ -94,7 +94,7 @@ func (c *Checker) initialiser(e syntax.Expr, t *types.Type) tree.Expr {
 		c.errorf(e.Span(), "GLSL ES 3.00 has no initialisers in braces").Hint("write a constructor: %s(...)", c.spell(t))
 		return invalid(e)
 	}
-	if c.opaque(t) {
+	if t.IsOpaque() {
 		c.errorf(e.Span(), "%s cannot be given a value: a sampler is bound from outside", c.spell(t))
 		return invalid(e)
 	}
@@ -108,19 +108,10 @@ func (c *Checker) initialiser(e syntax.Expr, t *types.Type) tree.Expr {
 	}
 	args := make([]tree.Expr, len(braces.List))
 	for i, item := range braces.List {
-		part := partOf(t, i)
+		part := t.Part(i)
 		args[i] = c.assignable(c.initialiser(item, part), part, "%[3]s needs %[1]s here, not %[2]s", c.spell(t))
 	}
 	return c.construct(e, t, args)
-}
-
-// partOf returns the type of a composite's i'th field, element, column or component.
-func partOf(t *types.Type, i int) *types.Type {
-	if t.Kind == types.KindStruct {
-		return t.Fields[i].Type
-	}
-	part, _ := t.Indexed()
-	return part
 }
 
 // spell returns a type as it is written, even if it is an array without a size.
@@ -148,7 +139,7 @@ func (c *Checker) uniformBlock(d *syntax.BlockDecl) {
 	}
 	uniforms := c.fields(d.Members)
 	for _, member := range uniforms {
-		if c.opaque(member.typ) {
+		if member.typ.IsOpaque() {
 			c.errorf(member.name.At, "a uniform block cannot hold a sampler")
 		}
 	}

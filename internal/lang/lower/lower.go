@@ -192,10 +192,7 @@ func (l *lowerer) output(output *tree.Var) []value {
 	}
 	colour := []value{l.Float(0), l.Float(0), l.Float(0), l.Float(1)}
 	if output != nil {
-		p := whole(l.storageOf(output), output.Type)
-		if p.typ.Kind == types.KindArray {
-			p.typ = p.typ.Elem
-		}
+		p := whole(l.storageOf(output), output.Type.Element())
 		copy(colour, l.convertAll(l.load(p), p.typ.Kind, types.KindFloat))
 	}
 	return colour

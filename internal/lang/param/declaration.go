@@ -90,7 +90,7 @@ func (d *Declaration) IsVariable() bool {
 }
 
 // IsWhole reports whether the parameter holds integers.
-func (d *Declaration) IsWhole() bool { return integral(d.Type) }
+func (d *Declaration) IsWhole() bool { return d.Type.IsInteger() }
 
 // MacroNumbers returns the numbers that a macro's body consists of, or nil if it is other code.
 func (d *Declaration) MacroNumbers() []float64 {

@@ -38,12 +38,10 @@ func (s *setting) macroBody(t *types.Type, dialect syntax.Dialect) (string, erro
 	return dialect.TypeName(t) + "(" + strings.Join(texts, ",") + ")", nil
 }
 
-func integral(t *types.Type) bool { return t.Kind == types.KindInt || t.Kind == types.KindUint }
-
 // IsWholeLiteral reports whether text is an integer as a shader writes one.
 func IsWholeLiteral(text string) bool {
 	t := apparentType(text, syntax.Loose)
-	return t.IsScalar() && integral(t)
+	return t.IsScalar() && t.IsInteger()
 }
 
 // apparentType returns the type of a body that is one literal or one constructor, whatever brackets and

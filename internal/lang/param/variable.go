@@ -24,7 +24,7 @@ func (s *setting) words(t *types.Type) (words []uint32, err error) {
 	switch {
 	case t.Kind == types.KindSampler:
 		return nil, fmt.Errorf("it is a %s, which is bound to a channel and not set", t)
-	case t.Holds(types.KindSampler):
+	case t.IsOpaque():
 		return nil, errors.New("it holds a sampler, which is bound to a channel and not set")
 	case numbers == nil && t == types.Bool:
 		return nil, errors.New("a value of type bool is true or false")
@@ -66,10 +66,7 @@ func wholeRange(kind types.Kind) (lowest, highest float64) {
 func Literal(t *types.Type, words []uint32, at diag.Span) tree.Expr {
 	construct := &tree.Construct{Typed: tree.Typed{At: at, T: t, Const: true}}
 	for i := range t.Len + len(t.Fields) {
-		part := t.Elem
-		if t.Kind == types.KindStruct {
-			part = t.Fields[i].Type
-		}
+		part := t.Part(i)
 		construct.Args, words = append(construct.Args, Literal(part, words[:part.Size], at)), words[part.Size:]
 	}
 	for _, bits := range words {

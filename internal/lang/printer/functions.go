@@ -198,7 +198,7 @@ func (w *writer) call(e *tree.Call) code {
 	var args []string
 	bindings := make([]binding, len(e.Args))
 	for i, arg := range e.Args {
-		if arg.Type().Holds(types.KindSampler) {
+		if arg.Type().IsOpaque() {
 			bindings[i] = w.binding(arg)
 		}
 		// In GLSL for people, a sampler stays an argument. Otherwise it is written into an instance of the callee,

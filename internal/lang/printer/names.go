@@ -135,10 +135,7 @@ func eachLocal(f *tree.Func, visit func(*tree.Var)) {
 
 // structNames adds the names of the structs in a type to a set.
 func structNames(t *types.Type, seen map[*types.Type]bool, set map[string]bool) {
-	if t.Kind == types.KindArray {
-		t = t.Elem
-	}
-	if t.Kind == types.KindStruct && !seen[t] {
+	if t = t.Element(); t.Kind == types.KindStruct && !seen[t] {
 		seen[t], set[t.Name] = true, true
 		for _, field := range t.Fields {
 			structNames(field.Type, seen, set)

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"iter"
 	"math"
-	"slices"
 	"strconv"
 )
 
@@ -52,7 +51,14 @@ type Type struct {
 
 	Shape  Shape // of a sampler
 	Shadow bool
+
+	inside kindSet // of the elements and fields, at any depth
 }
+
+// A kindSet has a bit for each Kind.
+type kindSet uint16
+
+func (t *Type) kinds() kindSet { return 1<<t.Kind | t.inside }
 
 // A Field is a member of a struct.
 type Field struct {
@@ -104,17 +110,18 @@ const maxSize = math.MaxInt32
 // Array returns the type of n elements.
 func Array(elem *Type, n int) *Type {
 	size := int(min(int64(elem.Size)*int64(n), maxSize))
-	return &Type{Kind: KindArray, Name: fmt.Sprintf("%s[%d]", elem.Name, n), Size: size, Elem: elem, Len: n}
+	return &Type{Kind: KindArray, Name: fmt.Sprintf("%s[%d]", elem.Name, n), Size: size, Elem: elem, Len: n, inside: elem.kinds()}
 }
 
 // Struct returns a new struct type, and fills in the fields' offsets.
 func Struct(name string, fields []Field) *Type {
-	size := 0
-	for i := range fields {
-		fields[i].Offset = size
-		size = int(min(int64(size)+int64(fields[i].Type.Size), maxSize))
+	t := &Type{Kind: KindStruct, Name: name, Fields: fields}
+	for i, field := range fields {
+		fields[i].Offset = t.Size
+		t.Size = int(min(int64(t.Size)+int64(field.Type.Size), maxSize))
+		t.inside |= field.Type.kinds()
 	}
-	return &Type{Kind: KindStruct, Name: name, Size: size, Fields: fields}
+	return t
 }
 
 // Identical reports whether a and b are the same type.
@@ -128,21 +135,21 @@ func (t *Type) IsScalar() bool { return t.Cols == 1 && t.Rows == 1 }
 func (t *Type) IsVector() bool { return t.Cols == 1 && t.Rows > 1 }
 func (t *Type) IsMatrix() bool { return t.Cols > 1 }
 
-// Holds reports whether t is of some kind, or has an element or a field that does.
-func (t *Type) Holds(kind Kind) bool { return t.holds(kind, map[*Type]bool{}) }
+// IsInteger reports whether t is an int or a uint, or a vector of either.
+func (t *Type) IsInteger() bool { return t.Kind == KindInt || t.Kind == KindUint }
 
-// holds looks into each struct once, since the paths through nested ones can double at every level.
-func (t *Type) holds(kind Kind, seen map[*Type]bool) bool {
-	switch {
-	case t.Kind == kind:
-		return true
-	case t.Kind == KindArray:
-		return t.Elem.holds(kind, seen)
-	case t.Kind != KindStruct || seen[t]:
-		return false
+// Holds reports whether t is of some kind, or has an element or a field that does.
+func (t *Type) Holds(kind Kind) bool { return t.kinds()&(1<<kind) != 0 }
+
+// IsOpaque reports whether t is or holds a sampler.
+func (t *Type) IsOpaque() bool { return t.Holds(KindSampler) }
+
+// Element returns the type of an array's elements, or any other type as it is.
+func (t *Type) Element() *Type {
+	if t.Kind == KindArray {
+		return t.Elem
 	}
-	seen[t] = true
-	return slices.ContainsFunc(t.Fields, func(f Field) bool { return f.Type.holds(kind, seen) })
+	return t
 }
 
 // Indexed returns the type of t[i] and how many there are, for an array, a matrix or a vector.
@@ -154,6 +161,15 @@ func (t *Type) Indexed() (elem *Type, count int) {
 		return Vector(t.Kind, t.Rows), t.Cols
 	}
 	return Vector(t.Kind, 1), t.Rows
+}
+
+// Part returns the type of the i'th field, element, column or component.
+func (t *Type) Part(i int) *Type {
+	if t.Kind == KindStruct {
+		return t.Fields[i].Type
+	}
+	part, _ := t.Indexed()
+	return part
 }
 
 // Scalars yields, for each scalar of a value in order, the scalar, vector or matrix type that it is part of.
