@@ -8,9 +8,6 @@ import (
 	"github.com/welkin-gfx/welkin/internal/lang/types"
 )
 
-// In the order of tree.Less and the operators after it.
-var relations = [...]string{"lessThan", "lessThanEqual", "greaterThan", "greaterThanEqual", "equal", "notEqual"}
-
 func isRelation(op tree.Op) bool { return op >= tree.Less && op <= tree.NotEqual }
 
 // operandType returns the type in which Cg works out x op y, or nil if it cannot.
@@ -67,7 +64,7 @@ func (m translator) cgBinary(written syntax.Token, op tree.Op, x, y tree.Expr) t
 // compare compares values of one type, a component at a time.
 func (m translator) compare(op tree.Op, x, y tree.Expr) tree.Expr {
 	if t := x.Type(); t.IsVector() {
-		return m.builtin(relations[op-tree.Less], withKind(t, types.KindBool), x, y)
+		return m.builtin(tree.Relations[op-tree.Less], withKind(t, types.KindBool), x, y)
 	}
 	return m.op(op, x, y)
 }

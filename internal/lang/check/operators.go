@@ -135,7 +135,7 @@ func (c *Checker) badOperands(written syntax.Token, op tree.Op, x, y tree.Expr) 
 	case op == tree.BitXor && floats:
 		report.Hint("for a power, use pow(x, y)")
 	case ordering && a.IsVector() && numeric(a):
-		report.Hint("compare vectors with %s()", relations[op-tree.Less])
+		report.Hint("compare vectors with %s()", tree.Relations[op-tree.Less])
 	case ordering && a == types.Bool:
 		report.Hint("for a range, write a < b && b < c")
 	case op == tree.BitAnd && a == types.Bool && b == a, op == tree.BitOr && a == types.Bool && b == a:

@@ -109,9 +109,6 @@ func (l *lowerer) packing(name string, x []value) []value {
 	return nil
 }
 
-// In the order of tree.Less and the operators after it.
-var relations = []string{"lessThan", "lessThanEqual", "greaterThan", "greaterThanEqual", "equal", "notEqual"}
-
 // commonBuiltin lowers one component of the functions that take more than floats, and returns nil for others.
 func (l *lowerer) commonBuiltin(name string, kind types.Kind, x []value) value {
 	isFloat := kind == types.KindFloat
@@ -143,7 +140,7 @@ func (l *lowerer) commonBuiltin(name string, kind types.Kind, x []value) value {
 	case "intBitsToFloat", "uintBitsToFloat":
 		return x[0]
 	}
-	if i := slices.Index(relations, name); i >= 0 {
+	if i := slices.Index(tree.Relations, name); i >= 0 {
 		return l.compare(tree.Less+tree.Op(i), kind, x[0], x[1])
 	}
 	return nil

@@ -33,7 +33,7 @@ func (u *unit) effectsOf(node tree.Node) (found effects) {
 		case *tree.Discard:
 			found |= discards
 		case *tree.Builtin:
-			if needsNeighbours(n.Name) {
+			if n.TakesDerivatives() {
 				found |= derives
 			}
 		case *tree.Call:
@@ -42,14 +42,6 @@ func (u *unit) effectsOf(node tree.Node) (found effects) {
 		return true
 	})
 	return found
-}
-
-func needsNeighbours(builtin string) bool {
-	switch builtin {
-	case "dFdx", "dFdy", "fwidth", "texture", "textureProj", "textureOffset", "textureProjOffset":
-		return true
-	}
-	return false
 }
 
 // isSlight reports whether e is so cheap and harmless that it may as well be evaluated when not wanted.

@@ -2,7 +2,6 @@ package printer
 
 import (
 	"maps"
-	"strings"
 
 	"github.com/welkin-gfx/welkin/internal/lang/tree"
 )
@@ -96,15 +95,10 @@ func (a *analysis) of(e tree.Expr) effects {
 	case *tree.Call:
 		found = found.with(a.ofCall(e.Func))
 	case *tree.Builtin:
-		found.derives = found.derives || derives(e.Name)
+		found.derives = found.derives || e.TakesDerivatives()
 	}
 	a.exprs[e] = found
 	return found
-}
-
-func derives(builtin string) bool {
-	rest, samples := strings.CutPrefix(builtin, "texture")
-	return samples && strings.TrimSuffix(strings.TrimPrefix(rest, "Proj"), "Offset") == "" || strings.HasPrefix(builtin, "dFd") || builtin == "fwidth"
 }
 
 // ofCode returns the effects of a statement on the variables that keep accepts.

@@ -65,6 +65,9 @@ var opNames = [...]string{
 
 func (op Op) String() string { return opNames[op] }
 
+// Relations names the built-in functions that compare vectors, in the order of Less and the operators after it.
+var Relations = []string{"lessThan", "lessThanEqual", "greaterThan", "greaterThanEqual", "equal", "notEqual"}
+
 type (
 	// A Literal is a scalar, by its bits; true is 1.
 	Literal struct {
@@ -172,3 +175,12 @@ type (
 		Then []Stmt
 	}
 )
+
+// TakesDerivatives reports whether the function reads the other pixels of its quad.
+func (b *Builtin) TakesDerivatives() bool {
+	switch b.Name {
+	case "dFdx", "dFdy", "fwidth", "texture", "textureProj", "textureOffset", "textureProjOffset":
+		return true
+	}
+	return false
+}

@@ -30,7 +30,7 @@ func (r Rewrite) Apply(p *Program) *Program {
 	return newCopier(Rewrite{}, hooked).program(p)
 }
 
-// A copier makes one pass. That of the second has the first's results.
+// A copier makes one pass over a program. In the second pass, first is the copier that ran the hooks.
 type copier struct {
 	Rewrite
 	first *copier
@@ -56,9 +56,7 @@ func mapped[T any](list []T, f func(T) T) []T {
 }
 
 func (c *copier) program(old *Program) *Program {
-	p := clone(old)
-	p.Globals, p.Functions, p.Main = mapped(p.Globals, c.variable), mapped(p.Functions, c.function), c.function(p.Main)
-	return p
+	return &Program{mapped(old.Globals, c.variable), mapped(old.Functions, c.function), c.function(old.Main)}
 }
 
 func (c *copier) variable(old *Var) *Var {
@@ -108,44 +106,31 @@ func (c *copier) expr(old Expr) Expr {
 	case *Ref:
 		fresh = &Ref{e.Typed, c.variable(e.Var)}
 	case *Unary:
-		e = clone(e)
-		e.X, fresh = c.expr(e.X), e
+		fresh = &Unary{e.Typed, e.Op, c.expr(e.X)}
 	case *Binary:
-		e = clone(e)
-		e.X, e.Y, fresh = c.expr(e.X), c.expr(e.Y), e
+		fresh = &Binary{e.Typed, e.Op, e.OpAt, c.expr(e.X), c.expr(e.Y)}
 	case *Assign:
-		e = clone(e)
-		e.Target, e.Value, fresh = c.expr(e.Target), c.expr(e.Value), e
+		fresh = &Assign{e.Typed, e.Op, e.OpAt, c.expr(e.Target), c.expr(e.Value)}
 	case *Step:
-		e = clone(e)
-		e.Target, fresh = c.expr(e.Target), e
+		fresh = &Step{e.Typed, e.Op, e.Postfix, c.expr(e.Target)}
 	case *Choice:
-		e = clone(e)
-		e.Cond, e.Then, e.Else, fresh = c.expr(e.Cond), c.expr(e.Then), c.expr(e.Else), e
+		fresh = &Choice{e.Typed, c.expr(e.Cond), c.expr(e.Then), c.expr(e.Else)}
 	case *Sequence:
-		e = clone(e)
-		e.List, fresh = mapped(e.List, c.expr), e
+		fresh = &Sequence{e.Typed, mapped(e.List, c.expr)}
 	case *Construct:
-		e = clone(e)
-		e.Args, fresh = mapped(e.Args, c.expr), e
+		fresh = &Construct{e.Typed, mapped(e.Args, c.expr), e.Implicit}
 	case *Call:
-		e = clone(e)
-		e.Args, e.Func, fresh = mapped(e.Args, c.expr), c.function(e.Func), e
+		fresh = &Call{Typed: e.Typed, Args: mapped(e.Args, c.expr), Func: c.function(e.Func)}
 	case *Builtin:
-		e = clone(e)
-		e.Args, fresh = mapped(e.Args, c.expr), e
+		fresh = &Builtin{e.Typed, e.Name, mapped(e.Args, c.expr)}
 	case *Index:
-		e = clone(e)
-		e.X, e.Index, fresh = c.expr(e.X), c.expr(e.Index), e
+		fresh = &Index{e.Typed, c.expr(e.X), c.expr(e.Index)}
 	case *Member:
-		e = clone(e)
-		e.X, fresh = c.expr(e.X), e
+		fresh = &Member{e.Typed, c.expr(e.X), e.Field}
 	case *Swizzle:
-		e = clone(e)
-		e.X, fresh = c.expr(e.X), e
+		fresh = &Swizzle{e.Typed, c.expr(e.X), e.Components}
 	case *Tap:
-		e = clone(e)
-		e.X, e.Var, e.Then, fresh = c.expr(e.X), c.variable(e.Var), c.stmts(e.Then), e
+		fresh = &Tap{e.Typed, c.expr(e.X), c.variable(e.Var), c.stmts(e.Then)}
 	default:
 		panic("tree: Rewrite does not know this kind of expression")
 	}
@@ -185,13 +170,10 @@ func (c *copier) stmt(old Stmt) Stmt {
 	case *If:
 		return &If{s.Placed, c.expr(s.Cond), c.block(s.Then), c.block(s.Else)}
 	case *Loop:
-		s = clone(s)
-		s.Init, s.CondVar, s.Cond, s.Next, s.Body = c.stmts(s.Init), c.variable(s.CondVar), c.expr(s.Cond), c.expr(s.Next), c.block(s.Body)
-		return s
+		return &Loop{s.Placed, c.stmts(s.Init), c.variable(s.CondVar), c.expr(s.Cond), c.expr(s.Next), c.block(s.Body), s.TestLast}
 	case *Switch:
 		return &Switch{s.Placed, c.expr(s.Value), mapped(s.Cases, func(one Case) Case {
-			one.Body = c.stmts(one.Body)
-			return one
+			return Case{one.Labels, one.Default, c.stmts(one.Body)}
 		})}
 	case *Return:
 		return &Return{s.Placed, c.expr(s.Value)}

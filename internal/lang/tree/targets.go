@@ -36,18 +36,3 @@ func Targets(node Node) (targets []Expr) {
 	}
 	return targets
 }
-
-// Reached returns the functions that a program can call.
-func (p *Program) Reached() map[*Func]bool {
-	reached := map[*Func]bool{p.Main: true}
-	visit := func(node Node) {
-		if call, ok := node.(*Call); ok {
-			reached[call.Func] = true
-		}
-	}
-	for _, v := range p.Globals {
-		Reach(v.Init, visit)
-	}
-	Reach(p.Main.Body, visit)
-	return reached
-}

@@ -82,6 +82,17 @@ func (p *Program) Reach(visit func(Node)) {
 	reach(roots, visit)
 }
 
+// Reached returns the functions that a program can call.
+func (p *Program) Reached() map[*Func]bool {
+	reached := map[*Func]bool{p.Main: true}
+	p.Reach(func(node Node) {
+		if call, ok := node.(*Call); ok {
+			reached[call.Func] = true
+		}
+	})
+	return reached
+}
+
 func reach(queue []Node, visit func(Node)) {
 	seen := map[*Func]bool{}
 	for ; len(queue) > 0; queue = queue[1:] {
