@@ -92,7 +92,7 @@ func TestOutOfMemoryPassesButAResetLasts(t *testing.T) {
 
 func TestADeviceThatNeverFinishes(t *testing.T) {
 	d := open(t)
-	d.pacer.patience = time.Millisecond
+	d.pacer.timeout = time.Millisecond
 	d.gl.ClientWaitSync = func(uintptr, uint32, uint64) uint32 { return egl.TimeoutExpired }
 	mentions(t, try(t, d, gradient), "seems endless")
 }

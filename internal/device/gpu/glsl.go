@@ -33,8 +33,8 @@ func translate(pass *shader.Pass, maxSteps int) (text string, printed *printer.S
 	}
 	head, report := printed.Header, ""
 	if len(printed.Loops) > 0 {
-		head = strings.Replace(head, "300 es", "310 es", 1) + "layout(std430, binding = 0) writeonly buffer welkin_Report { int welkin_culprit; };\n"
-		report = fmt.Sprintf("if ((%s) != 0) welkin_culprit = %[1]s;", printed.Endless)
+		head = strings.Replace(head, "300 es", "310 es", 1) + "layout(std430, binding = 0) writeonly buffer welkin_Report { int welkin_endlessLoop; };\n"
+		report = fmt.Sprintf("if ((%s) != 0) welkin_endlessLoop = %[1]s;", printed.Endless)
 	}
 	return fmt.Sprintf(`%suniform vec4 %s;
 layout(location = 0) out vec4 welkin_result;

@@ -38,8 +38,8 @@ type Device struct {
 	gl *egl.Context
 	// delivering is held by a job while it writes to its caller's memory.
 	delivering sync.Mutex
-	// painting is held through all the jobs of one DrawRows, since they share the canvas.
-	painting sync.Mutex
+	// drawingRows is held through all the jobs of one DrawRows, since they share the tile buffers.
+	drawingRows sync.Mutex
 
 	maxSteps int // of one pixel's loops; 0 if they cannot be counted
 
@@ -47,7 +47,7 @@ type Device struct {
 	maxSide  [3]int // by texture.Shape
 	samplers map[texture.Sampler]uint32
 	programs map[string]weak.Pointer[linked]
-	canvas   canvas
+	tiles    tileBuffers
 	pacer    pacer
 	objects  []object
 	unswept  int // bytes allocated since the last collection
@@ -60,7 +60,7 @@ func Open(choice string) (*Device, error) {
 		return nil, err
 	}
 	d := &Device{
-		Adapter: gl.Adapter, PassedOver: gl.PassedOver, gl: gl, pacer: pacer{gl: gl, patience: patience},
+		Adapter: gl.Adapter, PassedOver: gl.PassedOver, gl: gl, pacer: pacer{gl: gl, timeout: timeout},
 		samplers: map[texture.Sampler]uint32{}, programs: map[string]weak.Pointer[linked]{},
 	}
 	if err := d.do(context.Background(), d.setUp); err != nil {

@@ -9,7 +9,7 @@ import (
 	"github.com/welkin-gfx/welkin/internal/device/gpu/egl"
 )
 
-// A linked is a program as the driver holds it.
+// A linked is a GL program object.
 type linked struct {
 	gl        *egl.Context
 	name      uint32
@@ -29,7 +29,7 @@ func (d *Device) link(fragment string) (*linked, error) {
 	err := cmp.Or(d.attach(name, egl.VertexShader, version+"\n"+vertexShader), d.attach(name, egl.FragmentShader, fragment))
 	if err == nil {
 		gl.LinkProgram(name)
-		err = d.verdict(name, egl.LinkStatus, gl.GetProgramiv, gl.GetProgramInfoLog)
+		err = d.checkStatus(name, egl.LinkStatus, gl.GetProgramiv, gl.GetProgramInfoLog)
 	}
 	if err != nil {
 		gl.DeleteProgram(name)
@@ -51,11 +51,11 @@ func (d *Device) attach(program, stage uint32, text string) error {
 	gl.ShaderSource(shader, 1, new(&[]byte(text)[0]), new(int32(len(text))))
 	gl.CompileShader(shader)
 	gl.AttachShader(program, shader)
-	return d.verdict(shader, egl.CompileStatus, gl.GetShaderiv, gl.GetShaderInfoLog)
+	return d.checkStatus(shader, egl.CompileStatus, gl.GetShaderiv, gl.GetShaderInfoLog)
 }
 
-// verdict returns the start of the driver's complaint about a shader or a program, if it has failed.
-func (d *Device) verdict(object, status uint32, get func(uint32, uint32, *int32), getLog func(uint32, int32, *int32, []byte)) error {
+// checkStatus returns the start of the driver's complaint about a shader or a program, if it has failed.
+func (d *Device) checkStatus(object, status uint32, get func(uint32, uint32, *int32), getLog func(uint32, int32, *int32, []byte)) error {
 	var passed, length int32
 	if get(object, status, &passed); passed != 0 {
 		return nil
@@ -66,7 +66,7 @@ func (d *Device) verdict(object, status uint32, get func(uint32, uint32, *int32)
 		"The driver says, of the GLSL that it was given:\n%s", d.Adapter.Name, strings.TrimSpace(string(log[:length])))
 }
 
-// location is -1, which GL ignores, for a uniform that the driver has found to be idle.
+// location is -1, which GL ignores, for a uniform that the driver has found to be unused.
 func (l *linked) location(uniform string) int32 {
 	location, known := l.locations[uniform]
 	if !known {

@@ -8,7 +8,7 @@ import (
 )
 
 // A GPU cannot be interrupted, so a pixel counts the passes of its own loops, and one that runs out says
-// which loop that was in a storage buffer. A driver without those has only its watchdog, and our patience.
+// which loop that was in a storage buffer. A driver without those has only its watchdog, and the pacer's timeout.
 const (
 	hardwareSteps = 1 << 22
 	softwareSteps = 60000 // llvmpipe leaves every loop after 65,535 passes in all, and says nothing
@@ -48,15 +48,15 @@ func (p *program) checkLoops(ctx context.Context) error {
 	p.gl.MemoryBarrier(egl.BufferUpdateBarrierBit)
 	report := (*uint32)(p.gl.MapBufferRange(egl.ShaderStorageBuffer, 0, 4, egl.MapReadBit))
 	if report == nil {
-		return errSpoilt
+		return errReadbackLost
 	}
-	culprit := int(*report)
-	if !p.gl.UnmapBuffer(egl.ShaderStorageBuffer) || culprit > len(p.loops) {
-		return errSpoilt
+	loop := int(*report)
+	if !p.gl.UnmapBuffer(egl.ShaderStorageBuffer) || loop > len(p.loops) {
+		return errReadbackLost
 	}
-	if culprit == 0 {
+	if loop == 0 {
 		return nil
 	}
-	return diag.List{p.sources.Errorf(diag.EndlessLoop, p.loops[culprit-1],
+	return diag.List{p.sources.Errorf(diag.EndlessLoop, p.loops[loop-1],
 		"this loop seems endless: it passed the limit of %d steps for one pixel on %s; --backend cpu allows more", p.owner.maxSteps, p.gl.Name)}
 }

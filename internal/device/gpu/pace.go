@@ -18,8 +18,8 @@ const (
 	pieceSide = 64
 	// A piece smaller than minPiece would leave most of a GPU idle, and take no less time.
 	minPiece, maxPiece = 2 * pieceSide * pieceSide, 1 << 22
-	// patience is how long a piece may take where there is no watchdog.
-	patience = time.Minute
+	// timeout is how long a piece may take where there is no watchdog.
+	timeout = time.Minute
 )
 
 // A pace is how many pixels of a program to draw at once. Zero is the fewest.
@@ -57,8 +57,8 @@ func (p *pace) pieces(width, height int) iter.Seq[image.Rectangle] {
 // A pacer keeps the device one piece behind the CPU, so that it is never idle, and times each piece.
 type pacer struct {
 	gl       *egl.Context
-	patience time.Duration
-	stuck    error // set once patience has run out
+	timeout  time.Duration
+	stuck    error // set once a piece has timed out
 	last     piece // which may not be finished
 	finished time.Time
 }
@@ -108,11 +108,11 @@ func (p *pacer) fence() uintptr {
 	return p.gl.FenceSync(egl.SyncGPUCommandsComplete, 0)
 }
 
-// wait waits for a fence, and deletes it. The time for which a process was suspended does not try its patience.
+// wait waits for a fence, and deletes it. The time for which a process was suspended does not count towards the timeout.
 func (p *pacer) wait(ctx context.Context, fence uintptr) error {
 	const pollInterval = 20 * time.Millisecond
 	defer p.gl.DeleteSync(fence)
-	for waited := time.Duration(0); waited < p.patience; {
+	for waited := time.Duration(0); waited < p.timeout; {
 		start := time.Now()
 		state := p.gl.ClientWaitSync(fence, 0, uint64(pollInterval))
 		if err := p.gl.Err(); err != nil {
@@ -123,6 +123,6 @@ func (p *pacer) wait(ctx context.Context, fence uintptr) error {
 		}
 		waited += min(time.Since(start), 2*pollInterval)
 	}
-	p.stuck = fmt.Errorf("%s has spent %v on a small part of the picture, so a loop seems endless: --backend cpu would name its line", p.gl.Name, p.patience)
+	p.stuck = fmt.Errorf("%s has spent %v on a small part of the picture, so a loop seems endless: --backend cpu would name its line", p.gl.Name, p.timeout)
 	return p.stuck
 }

@@ -24,8 +24,8 @@ var (
 	numberShader string
 )
 
-// A canvas is what tiles pass through on their way to memory. Its parts are made when first needed.
-type canvas struct {
+// tileBuffers are what tiles pass through on their way to memory. They are made when first needed.
+type tileBuffers struct {
 	gather, number *linked
 	query          uint32
 	colours        *store
@@ -42,8 +42,8 @@ type transfer struct {
 	fence  uintptr
 }
 
-// A painting is one call of DrawRows. Its tiles count from the bottom left of the rows.
-type painting struct {
+// A rowsCall is one call of DrawRows. Its tiles count from the bottom left of the rows.
+type rowsCall struct {
 	device.Rows
 	*Device
 	ctx     context.Context
@@ -53,17 +53,17 @@ type painting struct {
 }
 
 func (p *program) DrawRows(ctx context.Context, rows device.Rows) error {
-	job := &painting{Rows: rows, Device: p.owner, ctx: ctx, program: p}
+	job := &rowsCall{Rows: rows, Device: p.owner, ctx: ctx, program: p}
 	if rows.Into.Floats != nil {
 		job.format = texture.Floats
 	}
-	p.owner.painting.Lock()
-	defer p.owner.painting.Unlock()
+	p.owner.drawingRows.Lock()
+	defer p.owner.drawingRows.Unlock()
 	return job.run()
 }
 
 // run makes a job of each sample of each tile, since between two samples the renderer may draw other passes.
-func (p *painting) run() error {
+func (p *rowsCall) run() error {
 	whole := image.Rect(0, 0, p.Into.Width, p.Into.Height)
 	// The sides of all but the last tiles are even, so quads lie where they would in one piece.
 	width := min(whole.Dx(), maxTileWidth, p.maxSide[texture.Flat]&^1)
@@ -72,7 +72,7 @@ func (p *painting) run() error {
 	if err := p.do(p.ctx, func() error { return p.prepare(width, height) }); err != nil {
 		return err
 	}
-	filling, emptying := &p.canvas.transfers[0], &p.canvas.transfers[1]
+	filling, emptying := &p.tiles.transfers[0], &p.tiles.transfers[1]
 	for y := 0; y < whole.Dy(); y += height {
 		for x := 0; x < whole.Dx(); x += width {
 			tile := image.Rect(x, y, x+width, y+height).Intersect(whole)
@@ -82,7 +82,7 @@ func (p *painting) run() error {
 					return err
 				}
 				err = p.program.job(p.ctx, func() error {
-					if err := p.paint(tile, i, call); err != nil || i < p.Samples-1 {
+					if err := p.addSample(tile, i, call); err != nil || i < p.Samples-1 {
 						return err
 					}
 					return cmp.Or(p.send(filling, tile), p.receive(emptying))
@@ -105,9 +105,9 @@ func (p *painting) run() error {
 	})
 }
 
-// prepare makes the canvas fit tiles of a size.
-func (p *painting) prepare(width, height int) (err error) {
-	c, gl := &p.canvas, p.gl
+// prepare makes the tile buffers large enough for a size.
+func (p *rowsCall) prepare(width, height int) (err error) {
+	c, gl := &p.tiles, p.gl
 	if c.query == 0 {
 		if c.gather, err = p.link(header + gatherShader); err != nil {
 			return err
@@ -118,12 +118,12 @@ func (p *painting) prepare(width, height int) (err error) {
 		c.query, c.transfers[0].buffer, c.transfers[1].buffer = generate(gl.GenQueries), generate(gl.GenBuffers), generate(gl.GenBuffers)
 	}
 	for i := range c.transfers {
-		gl.DeleteSync(c.transfers[i].fence) // left by a painting that was cancelled; zero is ignored
+		gl.DeleteSync(c.transfers[i].fence) // left by a DrawRows that was cancelled; zero is ignored
 		c.transfers[i].fence = 0
 	}
 	fit := func(s **store, format texture.Format) {
 		if err == nil && (*s == nil || (*s).Width < width || (*s).Height < height) {
-			*s, err = p.newStore(texture.Layout{Format: format, Width: width, Height: height, Depth: 1}, formats[format].internal)
+			*s, err = p.newStore(texture.Layout{Format: format, Width: width, Height: height, Depth: 1})
 		}
 	}
 	fit(&c.colours, texture.Floats)
@@ -135,9 +135,9 @@ func (p *painting) prepare(width, height int) (err error) {
 	return err
 }
 
-// paint adds sample i of a tile to the sums. The last leaves the tile in the canvas's result, with the framebuffer on it.
-func (p *painting) paint(tile image.Rectangle, i int, call device.Call) error {
-	c, width, height := &p.canvas, tile.Dx(), tile.Dy()
+// addSample adds sample i of a tile to the sums. The last leaves the tile in the result buffer, which stays attached to the framebuffer.
+func (p *rowsCall) addSample(tile image.Rectangle, i int, call device.Call) error {
+	c, width, height := &p.tiles, tile.Dx(), tile.Dy()
 	c.colours.drawInto(0, width, height)
 	p.clear()
 	if err := p.program.draw(p.ctx, call, tile.Add(image.Pt(0, p.Bottom))); err != nil {
@@ -174,14 +174,14 @@ func bit(b bool) int {
 	return 0
 }
 
-// lookForNumber asks whether the colours on unit 0 have one. The answer is read a step later, when it is ready.
-func (p *painting) lookForNumber() error {
+// lookForNumber asks whether any colour on unit 0 is free of NaNs. The answer is read a step later, when it is ready.
+func (p *rowsCall) lookForNumber() error {
 	if err := p.readQuery(); err != nil || p.SawNumber.Load() {
 		return err
 	}
-	p.gl.UseProgram(p.canvas.number.name)
+	p.gl.UseProgram(p.tiles.number.name)
 	p.gl.ColorMask(false, false, false, false)
-	p.gl.BeginQuery(egl.AnySamplesPassed, p.canvas.query)
+	p.gl.BeginQuery(egl.AnySamplesPassed, p.tiles.query)
 	cover(p.gl)
 	p.gl.EndQuery(egl.AnySamplesPassed)
 	p.gl.ColorMask(true, true, true, true)
@@ -189,10 +189,10 @@ func (p *painting) lookForNumber() error {
 	return nil
 }
 
-func (p *painting) readQuery() error {
+func (p *rowsCall) readQuery() error {
 	var passed uint32
 	if p.asking {
-		p.gl.GetQueryObjectuiv(p.canvas.query, egl.QueryResult, &passed)
+		p.gl.GetQueryObjectuiv(p.tiles.query, egl.QueryResult, &passed)
 	}
 	if p.asking = false; passed == 0 {
 		return nil
@@ -201,7 +201,7 @@ func (p *painting) readQuery() error {
 }
 
 // send starts a tile on its way from the framebuffer.
-func (p *painting) send(to *transfer, tile image.Rectangle) error {
+func (p *rowsCall) send(to *transfer, tile image.Rectangle) error {
 	if to.tile = (image.Rectangle{}); !p.SkipReadback.Load() {
 		p.gl.BindBuffer(egl.PixelPackBuffer, to.buffer)
 		if size := tile.Dx() * tile.Dy() * formats[p.format].bytes; size > to.room {
@@ -220,7 +220,7 @@ func (p *painting) send(to *transfer, tile image.Rectangle) error {
 }
 
 // receive waits for a transfer's tile, if it has one, and copies it into the picture.
-func (p *painting) receive(from *transfer) error {
+func (p *rowsCall) receive(from *transfer) error {
 	fence, tile := from.fence, from.tile
 	if from.fence = 0; fence == 0 {
 		return nil
@@ -233,7 +233,7 @@ func (p *painting) receive(from *transfer) error {
 	p.gl.BindBuffer(egl.PixelPackBuffer, from.buffer)
 	mapped := p.gl.MapBufferRange(egl.PixelPackBuffer, 0, row*tile.Dy(), egl.MapReadBit)
 	if mapped == nil {
-		return errSpoilt
+		return errReadbackLost
 	}
 	err := p.deliver(p.ctx, func() {
 		pixels, top := unsafe.Slice((*byte)(mapped), row*tile.Dy()), p.Into.Height-tile.Max.Y
@@ -242,9 +242,9 @@ func (p *painting) receive(from *transfer) error {
 		}
 	})
 	if !p.gl.UnmapBuffer(egl.PixelPackBuffer) {
-		return errSpoilt
+		return errReadbackLost
 	}
 	return err
 }
 
-var errSpoilt = errors.New("the driver lost the picture as it was being read back")
+var errReadbackLost = errors.New("the driver lost the picture as it was being read back")

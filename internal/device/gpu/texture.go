@@ -38,7 +38,7 @@ type store struct {
 func (d *Device) NewTexture(layout texture.Layout) (device.Texture, error) {
 	var s *store
 	err := d.do(context.Background(), func() (err error) {
-		s, err = d.newStore(layout, formats[layout.Format].internal)
+		s, err = d.newStore(layout)
 		return err
 	})
 	if err != nil {
@@ -48,24 +48,14 @@ func (d *Device) NewTexture(layout texture.Layout) (device.Texture, error) {
 }
 
 func (d *Device) NewBuffer(layout texture.Layout) (device.Texture, error) {
-	var s *store
-	internal := formats[layout.Format].internal
-	if layout.Half {
-		internal = egl.RGBA16F
-	}
-	err := d.do(context.Background(), func() (err error) {
-		if s, err = d.newStore(layout, internal); err == nil {
-			s.clear()
-		}
-		return err
-	})
+	buffer, err := d.NewTexture(layout)
 	if err != nil {
 		return nil, err
 	}
-	return s, nil
+	return buffer, buffer.Clear()
 }
 
-func (d *Device) newStore(layout texture.Layout, internal uint32) (*store, error) {
+func (d *Device) newStore(layout texture.Layout) (*store, error) {
 	side := max(layout.Width, layout.Height)
 	if layout.Shape == texture.Volume {
 		side = max(side, layout.Depth)
@@ -78,6 +68,10 @@ func (d *Device) newStore(layout texture.Layout, internal uint32) (*store, error
 	gl, target, levels := d.gl, shapes[layout.Shape].target, int32(1)
 	if layout.Mipmapped {
 		levels = int32(bits.Len(uint(side)))
+	}
+	internal := formats[layout.Format].internal
+	if layout.Half {
+		internal = egl.RGBA16F
 	}
 	name := generate(gl.GenTextures)
 	s := &store{layout, d, name}
@@ -104,20 +98,16 @@ func memoryOf(p imageio.Picture) []byte {
 
 func (s *store) Fill(layers []imageio.Picture, flip bool) error {
 	return s.owner.do(context.Background(), func() error {
-		s.fill(layers, flip)
+		s.fillLevel(0, layers, flip)
+		if layers[0].Smaller == nil {
+			s.derive()
+		}
+		for level := int32(1); s.Mipmapped && layers[0].Smaller != nil; level++ {
+			layers = imageio.NextLevel(layers)
+			s.fillLevel(level, layers, flip)
+		}
 		return nil
 	})
-}
-
-func (s *store) fill(layers []imageio.Picture, flip bool) {
-	s.fillLevel(0, layers, flip)
-	if layers[0].Smaller == nil {
-		s.derive()
-	}
-	for level := int32(1); s.Mipmapped && layers[0].Smaller != nil; level++ {
-		layers = imageio.NextLevel(layers)
-		s.fillLevel(level, layers, flip)
-	}
 }
 
 func (s *store) fillLevel(level int32, layers []imageio.Picture, flip bool) {
@@ -148,17 +138,13 @@ func (s *store) Derive() error {
 
 func (s *store) Clear() error {
 	return s.owner.do(context.Background(), func() error {
-		s.clear()
+		for layer := range s.Depth {
+			s.drawInto(layer, s.Width, s.Height)
+			s.owner.clear()
+		}
+		s.derive()
 		return nil
 	})
-}
-
-func (s *store) clear() {
-	for layer := range s.Depth {
-		s.drawInto(layer, s.Width, s.Height)
-		s.owner.clear()
-	}
-	s.derive()
 }
 
 func (s *store) derive() {
