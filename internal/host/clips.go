@@ -29,7 +29,7 @@ func (a *assembly) isClip(key mediaKey) bool {
 // clipMedia returns the media of a video or audio file.
 func (a *assembly) clipMedia(key mediaKey) *Media {
 	key.clip = true
-	open := sync.OnceValues(func() (media.Clip, error) {
+	open := sync.OnceValues(func() (*media.Clip, error) {
 		if info, err := a.options.Files.Stat(key.path); err != nil {
 			return nil, err
 		} else if !info.Mode().IsRegular() || key.shape != texture.Flat {
@@ -45,7 +45,7 @@ func (a *assembly) clipMedia(key mediaKey) *Media {
 		if err != nil {
 			return nil, "", err
 		}
-		return []imageio.Picture{clip.First()}, "", nil
+		return []imageio.Picture{clip.First}, "", nil
 	})
 	if m.NewPlayer != nil {
 		return m

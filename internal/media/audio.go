@@ -27,13 +27,18 @@ const (
 // audio is a whole file's samples, mono, in 16 bits.
 type audio []byte
 
-func openAudio(path string) (audio, error) {
+func openAudio(path string) (*Clip, error) {
 	const hour = 3600 * sampleRate * 2
 	data, err := readAll(ffmpeg.Input{Path: path}, hour, "too long: the limit for audio is an hour", "-map", "0:a:0", "-ac", "1", "-ar", fmt.Sprint(sampleRate), "-f", "s16le")
-	if err == nil && len(data) < 2 {
-		err = fmt.Errorf("%s has no sound in it", path)
+	if err != nil {
+		return nil, err
+	} else if len(data) < 2 {
+		return nil, fmt.Errorf("%s has no sound in it", path)
 	}
-	return data, err
+	play := func(_ context.Context, seconds float64) (imageio.Picture, error) {
+		return audio(data).picture(seconds), nil
+	}
+	return &Clip{audio(data).picture(0), func() Player { return play }}, nil
 }
 
 // sample is silent before the start.
@@ -42,12 +47,6 @@ func (a audio) sample(n int64) float64 {
 		return 0
 	}
 	return float64(int16(binary.LittleEndian.Uint16(a[n%int64(len(a)/2)*2:]))) / 32768
-}
-
-func (a audio) First() imageio.Picture { return a.picture(0) }
-
-func (a audio) NewPlayer() Player {
-	return func(_ context.Context, seconds float64) (imageio.Picture, error) { return a.picture(seconds), nil }
 }
 
 // picture has the spectrum in its first row, and the waveform in its second. Both are of the window

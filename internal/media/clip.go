@@ -21,11 +21,10 @@ import (
 type Player func(ctx context.Context, seconds float64) (imageio.Picture, error)
 
 // A Clip is an opened file.
-type Clip interface {
-	// First is the picture at time 0.
-	First() imageio.Picture
+type Clip struct {
+	First imageio.Picture // at time 0
 	// NewPlayer returns a player with a place of its own in the file.
-	NewPlayer() Player
+	NewPlayer func() Player
 }
 
 func hasExtension(path, extensions string) bool {
@@ -42,7 +41,7 @@ func IsAudio(path string) bool {
 }
 
 // Open reads what must be known of a video or audio file before it is played.
-func Open(path string) (Clip, error) {
+func Open(path string) (*Clip, error) {
 	if IsAudio(path) {
 		return openAudio(path)
 	}

@@ -16,8 +16,9 @@ type timeline struct {
 }
 
 // packetTimes reads ffmpeg's list of packets, whose lines are "stream, dts, pts, duration, size, checksum[, F=flags]".
-func packetTimes(packets string) (starts []float64, length float64) {
+func packetTimes(packets string) timeline {
 	const discarded = 4 // the flag of a frame that an edit has cut, but that others are decoded from
+	var starts []float64
 	var ticks, perSeconds, end float64
 	for line := range strings.Lines(packets) {
 		if base, found := strings.CutPrefix(line, "#tb 0: "); found {
@@ -41,7 +42,7 @@ func packetTimes(packets string) (starts []float64, length float64) {
 		starts, end = append(starts, float64(start)), max(end, float64(start+number(fields[3])))
 	}
 	if len(starts) == 0 {
-		return nil, 0
+		return timeline{}
 	}
 	slices.Sort(starts)
 	origin, tick := starts[0], perSeconds/ticks
@@ -53,7 +54,7 @@ func packetTimes(packets string) (starts []float64, length float64) {
 
 // steady undoes the rounding of a usual frame rate's times to a container's ticks, often milliseconds.
 // Otherwise a frame due at 66.7 ms and marked 67 would be missed, and each repeat would drift.
-func steady(starts []float64, length, tick float64) ([]float64, float64) {
+func steady(starts []float64, length, tick float64) timeline {
 	count := float64(len(starts))
 	rough := (count - 1) / starts[len(starts)-1]
 	for _, rate := range []float64{math.Round(rough), math.Round(rough*1.001) / 1.001} {
@@ -65,23 +66,17 @@ func steady(starts []float64, length, tick float64) ([]float64, float64) {
 			for i := range starts {
 				starts[i] = float64(i) / rate
 			}
-			return starts, count / rate
+			return timeline{starts, count / rate}
 		}
 	}
-	return starts, length
+	return timeline{starts, length}
 }
 
 // frameAt returns the last frame to have started.
 func (t timeline) frameAt(seconds float64) int {
 	const slack = 1e-6 // for the rounding of times that are meant to be equal
-	seconds = wrap(seconds+slack, t.length)
-	return sort.Search(len(t.starts), func(i int) bool { return t.starts[i] > seconds }) - 1
-}
-
-// wrap returns x's place in a cycle that begins at 0.
-func wrap(x, period float64) float64 {
-	if x = math.Mod(x, period); x < 0 {
-		x += period
+	if seconds = math.Mod(seconds+slack, t.length); seconds < 0 {
+		seconds += t.length
 	}
-	return x
+	return sort.Search(len(t.starts), func(i int) bool { return t.starts[i] > seconds }) - 1
 }

@@ -19,20 +19,19 @@ type video struct {
 	width, height int // upright, and in square pixels
 	matrix        string
 	toneMapper    *toneMapper // nil unless the video has high dynamic range
-	first         imageio.Picture
 }
 
 // alphaDecoders keep the alpha of a WebM. ffmpeg's own decoders for these codecs drop it.
 var alphaDecoders = map[string]string{"vp8": "libvpx", "vp9": "libvpx-vp9"}
 
-func openVideo(input ffmpeg.Input) (*video, error) {
+func openVideo(input ffmpeg.Input) (*Clip, error) {
 	const limit = 256 << 20 // the list of some four million frames
 	packets, err := readAll(input, limit, "too long: the limit is about four million frames", "-map", "0:v:0", "-c", "copy", "-f", "framecrc")
 	if err != nil {
 		return nil, err
 	}
 	v := &video{input: input}
-	if v.starts, v.length = packetTimes(string(packets)); len(v.starts) == 0 {
+	if v.timeline = packetTimes(string(packets)); len(v.starts) == 0 {
 		return nil, fmt.Errorf("%s has no frames", input.Path)
 	}
 	stream, err := input.Probe()
@@ -53,8 +52,8 @@ func openVideo(input ffmpeg.Input) (*video, error) {
 	d := v.newDecoder()
 	d.frames = v.read(0, "-frames:v", "1") // later frames may be damaged, and never shown
 	defer d.stop()
-	v.first, err = d.play(context.Background(), 0)
-	return v, err
+	first, err := d.play(context.Background(), 0)
+	return &Clip{first, func() Player { return v.newDecoder().play }}, err
 }
 
 // displaySize makes pixels square as browsers do: by stretching one side, and never in a GIF or a PNG.
@@ -96,10 +95,6 @@ func (v *video) read(first int, options ...string) io.ReadCloser {
 		first, v.width, v.height, v.matrix)
 	return v.input.Read(append(options, "-xerror", "-map", "0:v:0", "-vf", filters, "-fps_mode", "passthrough", "-pix_fmt", format, "-f", "rawvideo")...)
 }
-
-func (v *video) First() imageio.Picture { return v.first }
-
-func (v *video) NewPlayer() Player { return v.newDecoder().play }
 
 func (v *video) newDecoder() *decoder {
 	d := &decoder{video: v, picture: imageio.NewPicture(v.width, v.height, false)}

@@ -17,7 +17,7 @@ func firstFrame(t *testing.T, path string) imageio.Picture {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return clip.First()
+	return clip.First
 }
 
 func checkPixel(t *testing.T, p imageio.Picture, x, y int, want [4]float64) {

@@ -8,20 +8,14 @@ import (
 	"github.com/welkin-gfx/welkin/internal/imageio"
 )
 
-// An animatedWebP is played without ffmpeg.
-type animatedWebP struct {
-	*imageio.AnimatedWebP
-	timeline
-	path  string
-	first imageio.Picture
-}
-
-func openWebP(path string, data []byte) (_ *animatedWebP, err error) {
-	a := &animatedWebP{path: path}
-	if a.first, err = imageio.Decode(path, data); err != nil {
+// openWebP opens an animation, which is played without ffmpeg.
+func openWebP(path string, data []byte) (*Clip, error) {
+	first, err := imageio.Decode(path, data)
+	if err != nil {
 		return nil, err
 	}
-	if a.AnimatedWebP, err = imageio.ParseAnimatedWebP(data); err != nil {
+	a, err := imageio.ParseAnimatedWebP(data)
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	const unstated = 100 // what browsers make of a duration of 0
@@ -31,16 +25,14 @@ func openWebP(path string, data []byte) (_ *animatedWebP, err error) {
 		starts = append(starts, float64(elapsed)/1000)
 		elapsed += cmp.Or(duration, unstated)
 	}
-	a.starts, a.length = steady(starts, float64(elapsed)/1000, 0.001)
-	return a, nil
+	times := steady(starts, float64(elapsed)/1000, 0.001)
+	return &Clip{first, func() Player { return newWebPPlayer(path, a, times) }}, nil
 }
 
-func (a *animatedWebP) First() imageio.Picture { return a.first }
-
-func (a *animatedWebP) NewPlayer() Player {
+func newWebPPlayer(path string, a *imageio.AnimatedWebP, times timeline) Player {
 	canvas, next := imageio.NewPicture(a.Width, a.Height, false), 0
 	return func(ctx context.Context, seconds float64) (imageio.Picture, error) {
-		wanted := a.frameAt(seconds)
+		wanted := times.frameAt(seconds)
 		if wanted < next-1 {
 			next = 0
 		}
@@ -49,7 +41,7 @@ func (a *animatedWebP) NewPlayer() Player {
 				return canvas, err
 			}
 			if err := a.Draw(canvas, next); err != nil {
-				return canvas, fmt.Errorf("%s: %w", a.path, err)
+				return canvas, fmt.Errorf("%s: %w", path, err)
 			}
 		}
 		return canvas, nil

@@ -47,8 +47,7 @@ func fontAtlas() imageio.Picture {
 	copy(characters[0:], []rune(symbols))
 	copy(characters[128:], []rune(greek))
 
-	atlas := imageio.Picture{Width: 16 * cellSize, Height: 16 * cellSize}
-	atlas.Bytes = make([]uint8, 4*atlas.Width*atlas.Height)
+	atlas := imageio.NewPicture(16*cellSize, 16*cellSize, false)
 	for code, character := range characters {
 		field := distanceField(outlineOf(font, character))
 		at := func(x, y int) fixed { return field[min(max(y, 0), cellSize-1)][min(max(x, 0), cellSize-1)] }

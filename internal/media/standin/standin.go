@@ -54,7 +54,7 @@ func Keyboard(rows [][256]bool) imageio.Picture {
 type texel = [4]uint8
 
 func paint(width, height int, at func(x, y int) texel) imageio.Picture {
-	p := imageio.Picture{Width: width, Height: height, Bytes: make([]uint8, 4*width*height)}
+	p := imageio.NewPicture(width, height, false)
 	for y := range height {
 		for x := range width {
 			*texelAt(p, x, y) = at(x, y)
