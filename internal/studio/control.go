@@ -1,10 +1,12 @@
 package studio
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 
 	"github.com/welkin-gfx/welkin/internal/host"
+	"github.com/welkin-gfx/welkin/internal/lang"
 	"github.com/welkin-gfx/welkin/internal/lang/types"
 	"github.com/welkin-gfx/welkin/internal/shader"
 )
@@ -25,6 +27,9 @@ type control struct {
 	// from the Default.
 	Numerals []numeral `json:"numerals"`
 	Default  []float64 `json:"default,omitempty"`
+	// Macro gives a parameter of the library its value. The Numerals are then those of its definition. If there are
+	// none, the control adds a definition to the File.
+	Macro string `json:"macro,omitempty"`
 }
 
 type numeral struct {
@@ -40,7 +45,8 @@ var (
 
 func controlsOf(program *shader.Program) []control {
 	controls, unset := []control{}, program.Unset()
-	for _, p := range program.Parameters() {
+	parameters := program.Parameters()
+	for _, p := range parameters {
 		// With two declarations, an edit of one would not do what a setting does. Nobody wants to change pi.
 		if p.Repeated || namesPi.MatchString(p.Name) || !p.Type.IsScalar() && !p.Type.IsVector() || p.Variable && !p.IsMarked() {
 			continue
@@ -48,9 +54,8 @@ func controlsOf(program *shader.Program) []control {
 		c := control{Name: p.Name, Type: p.Type.Name, Kind: kindOf(p), Range: p.Range, Description: p.Description, Marked: p.IsMarked(), Live: program.IsLive(p.Name), File: p.At.File, Numerals: []numeral{}}
 		switch isSet := program.Spec.Settings.Text(p.Name) != ""; {
 		case p.Numerals != nil && !host.IsBuiltIn(p.At.File):
-			for _, n := range p.Numerals {
-				c.Numerals = append(c.Numerals, numeral{n.At.Line, n.At.Column, len(n.Text)})
-			}
+			c.rewrites(p)
+		case c.useMacro(program, p, parameters):
 		case p.Live && p.IsMarked(), p.Bare && (isSet || slices.Contains(unset, p.Name)):
 			c.Default = p.Default
 		default:
@@ -64,7 +69,54 @@ func controlsOf(program *shader.Program) []control {
 			break
 		}
 	}
-	return controls
+	// One control serves a parameter and its macro.
+	macros := map[string]bool{}
+	for _, c := range controls {
+		macros[c.Macro] = true
+	}
+	return slices.DeleteFunc(controls, func(c control) bool { return macros[c.Name] })
+}
+
+// rewrites points the control at the numbers of a parameter's value.
+func (c *control) rewrites(p shader.Parameter) {
+	c.File = p.At.File
+	for _, n := range p.Numerals {
+		c.Numerals = append(c.Numerals, numeral{n.At.Line, n.At.Column, len(n.Text)})
+	}
+}
+
+// useMacro makes the control of a library's parameter edit the macro that gives it its value, so that it is saved
+// with the shader. It reports false if no one definition would serve.
+func (c *control) useMacro(program *shader.Program, p shader.Parameter, all []shader.Parameter) bool {
+	library, err := host.ReadLibrary(p.At.File)
+	if err != nil {
+		return false
+	}
+	found := regexp.MustCompile(`(?m)^uniform \w+ ` + p.Name + ` = (WK_\w+);`).FindSubmatch(library.Text)
+	if found == nil {
+		return false
+	}
+	macro := string(found[1])
+	if i := slices.IndexFunc(all, func(m shader.Parameter) bool { return m.Name == macro }); i >= 0 && all[i].Numerals != nil && !all[i].Repeated {
+		c.Macro = macro
+		c.rewrites(all[i])
+		return true
+	}
+	first := map[string]bool{} // the file that begins each text that has the parameter
+	for _, unit := range program.Units {
+		for _, file := range unit.Sources.Files() {
+			if file.Name == p.At.File {
+				first[unit.Text.Files[0].Name] = true
+			} else if !host.InLibrary(file.Name) && regexp.MustCompile(`#\s*define\s+`+macro+`\b`).Match(file.Text) {
+				return false
+			}
+		}
+	}
+	if len(first) != 1 || slices.ContainsFunc(program.Spec.Defines, func(d lang.Define) bool { return d.Name == macro }) {
+		return false
+	}
+	c.Macro, c.File, c.Default = macro, slices.Collect(maps.Keys(first))[0], p.Default
+	return true
 }
 
 func kindOf(p shader.Parameter) string {

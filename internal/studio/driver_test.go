@@ -28,7 +28,7 @@ var browser = sync.OnceValues(func() (context.Context, error) {
 		}
 		options := []chromedp.ExecAllocatorOption{chromedp.ExecPath(path), chromedp.StartTimeout(patience), chromedp.Flag("no-sandbox", os.Geteuid() == 0)}
 		for _, flag := range []string{
-			"headless", "disable-gpu", "disable-quic", "no-first-run", "disable-background-networking", "disable-component-update",
+			"headless", "disable-gpu", "enable-unsafe-swiftshader", "disable-quic", "no-first-run", "disable-background-networking", "disable-component-update",
 			"disable-sync", "disable-dev-shm-usage",
 		} {
 			options = append(options, chromedp.Flag(flag, true))
@@ -166,4 +166,10 @@ func (p *page) click(selector string) { p.t.Helper(); p.clickAt(p.place(selector
 
 func (p *page) press(keys string, modifiers ...chromedp.Modifier) {
 	p.do(chromedp.KeyEvent(keys, chromedp.KeyModifiers(modifiers...)))
+}
+
+// choose gives a field a value, as the browser's own list or picker would.
+func (p *page) choose(selector, value string) {
+	p.t.Helper()
+	p.await(`["input", "change"].map((kind) => Object.assign($(%q), {value: %q}).dispatchEvent(new Event(kind, {bubbles: true})))`, selector, value)
 }

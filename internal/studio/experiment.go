@@ -136,7 +136,7 @@ type sweepRequest struct {
 	Values []string `json:"values"`
 }
 
-// sweep sends a picture for each value of a number.
+// sweep sends a picture for each value of a number with which the shader compiles.
 func (s *session) sweep(j job, w sweepRequest) (struct{}, error) {
 	spec, err := s.player.last()
 	if err != nil {
@@ -150,7 +150,10 @@ func (s *session) sweep(j job, w sweepRequest) (struct{}, error) {
 		return struct{}{}, err
 	}
 	axis := sweep.Axis{What: lab.Position{File: w.File, Line: w.Line, Column: w.Column}.String(), Values: w.Values}
-	result, err := sweep.Run(j, subject, []sweep.Axis{axis}, j.counter(len(w.Values)))
+	if valid := sweep.Valid(subject, axis); valid != nil {
+		axis.Values = valid
+	}
+	result, err := sweep.Run(j, subject, []sweep.Axis{axis}, j.counter(len(axis.Values)))
 	if err != nil {
 		return struct{}{}, err
 	}

@@ -122,6 +122,16 @@ func TestWhatIsSavedAsACopy(t *testing.T) {
 	}
 }
 
+func TestAnUneditedCopyHasOnlyItsOwnShader(t *testing.T) {
+	shader := func(id, red string) object {
+		return object{"info": object{"id": id}, "renderpass": []object{{"type": "image", "code": flat(red)}}}
+	}
+	inFolder(t, "all.json", string(must(json.Marshal(object{"shaders": []object{shader("one", "1.0"), shader("two", "2.0")}}))))
+	c := open(t, serve(t, studio.Config{Input: "all.json", Host: host.Options{ShaderID: "two"}}), "all.json")
+	c.get("copy", object{"name": "all.json[Image]", "as": "two.json"})
+	open(t, serve(t, studio.Config{Input: "two.json"}), "two.json").red(2)
+}
+
 func TestProblemsHavePlaces(t *testing.T) {
 	inFolder(t, "a.glsl", "\ufeff/* 😀\xe9\xe9 */ float x = wrong;\r\n"+flat("x"))
 	c := open(t, serve(t, studio.Config{Input: "a.glsl"}), "a.glsl")
@@ -180,7 +190,7 @@ func TestTheCopyOfAnExportIsSavedInPlace(t *testing.T) {
 	inFolder(t, "a.json", export)
 	url := serve(t, studio.Config{Input: "a.json"})
 	open(t, url, "a.json").get("copy", object{"name": "a.json[Image]", "as": "b.json"})
-	c := open(t, url, "b.json")
+	c := open(t, serve(t, studio.Config{Input: "b.json"}), "b.json") // another run of the studio
 	image, common := c.documents["b.json[Image]"], c.documents["b.json[Common]"]
 	if !c.save(image.Name, flat("LEVEL + 2.0"), image.Version) || !c.save(common.Name, "#define LEVEL 5.0", common.Version) {
 		t.Error("a tab was not saved")

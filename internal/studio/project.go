@@ -1,6 +1,7 @@
 package studio
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -25,7 +26,6 @@ type project struct {
 	text     []byte // of a scene, or of standard input
 	folder   bool
 	isExport bool // its tabs are then the documents
-	copied   bool // a page has made it
 	// readable is an export as it last could be read.
 	readable atomic.Pointer[jsonExport]
 }
@@ -34,6 +34,8 @@ type project struct {
 type jsonExport struct {
 	data []byte
 	tabs []shadertoy.Tab
+	// rewritable is set if the file is just as the studio would write it, as its copies are. Saving then loses nothing.
+	rewritable bool
 }
 
 func isScene(name string) bool {
@@ -59,7 +61,7 @@ func (s *Server) load(name string) (p *project, err error) {
 	p = &project{config: s.config, working: s.working, name: name}
 	original, copied := s.copies.Load(name)
 	if copied {
-		p.config, p.copied = original.(Config), true
+		p.config = original.(Config)
 	}
 	switch {
 	case name == s.config.Input && s.config.Text != nil:
@@ -124,24 +126,33 @@ func (p *project) readExport() (*jsonExport, error) {
 	if err != nil {
 		return p.readable.Load(), fmt.Errorf("%s: %w", p.name, err)
 	}
-	fresh := &jsonExport{data, tabs}
+	if last := p.readable.Load(); last != nil && bytes.Equal(last.data, data) {
+		return last, nil
+	}
+	rewritten, _ := p.rewritten(data, nil)
+	fresh := &jsonExport{data, tabs, string(rewritten) == forEditor(data)}
 	p.readable.Store(fresh)
 	return fresh, nil
 }
 
 // withDrafts returns the input's own file with the unsaved text in it.
 func (p *project) withDrafts(data []byte, drafts map[string]string) ([]byte, error) {
-	if draft, edited := drafts[p.name]; edited && !p.isExport {
+	if p.isExport && len(drafts) > 0 {
+		return p.rewritten(data, drafts)
+	}
+	if draft, edited := drafts[p.name]; edited {
 		return []byte(draft), nil
 	}
+	return data, nil
+}
+
+// rewritten returns an export of the one shader that is open, with the unsaved text in its tabs.
+func (p *project) rewritten(data []byte, drafts map[string]string) ([]byte, error) {
 	code := map[shadertoy.Role]string{}
 	for role := shadertoy.Common; role <= shadertoy.Sound; role++ {
 		if draft, edited := drafts[host.TabName(p.name, role)]; edited {
 			code[role] = draft
 		}
-	}
-	if !p.isExport || len(code) == 0 {
-		return data, nil
 	}
 	return shadertoy.Rewritten([]byte(decode(data)), p.config.Host.ShaderID, code)
 }
@@ -182,7 +193,7 @@ func (p *project) own() (documents []document) {
 	export, _ := p.readExport() // the build reports the error
 	for _, tab := range export.tabs {
 		d := newDocument(host.TabName(p.name, tab.Role), tab.Role.String(), []byte(tab.Code))
-		if !p.copied {
+		if !export.rewritable {
 			d.CopyBecause = "An export from Shadertoy is left as it is."
 		}
 		documents = append(documents, d)

@@ -49,11 +49,11 @@ func (p *project) saveTab(s saveRequest) (bool, error) {
 	}
 	for _, tab := range export.tabs {
 		if old := []byte(tab.Code); host.TabName(p.name, tab.Role) == s.Name && versionOf(old) == s.Over {
-			data, err := p.withDrafts(export.data, map[string]string{s.Name: string(forDisk(s.Text, old))})
+			data, err := p.rewritten(export.data, map[string]string{s.Name: string(forDisk(s.Text, old))})
 			if err != nil {
 				return false, err
 			}
-			return true, replace(p.disk, p.name, writeBytes(data))
+			return true, replace(p.disk, p.name, writeBytes(forDisk(string(data), export.data)))
 		}
 	}
 	return false, nil
@@ -107,7 +107,7 @@ func (e *editor) saveCopy(c copyRequest) (copyResult, error) {
 func (e *editor) copyOf(d document, whole bool, drafts map[string]string) ([]byte, error) {
 	if whole && e.project.isExport {
 		export, _ := e.project.readExport() // the last that could be read will do
-		return e.project.withDrafts(export.data, drafts)
+		return e.project.rewritten(export.data, drafts)
 	}
 	if draft, edited := drafts[d.Name]; edited {
 		d.Text = draft

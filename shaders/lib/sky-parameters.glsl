@@ -35,25 +35,55 @@
 #ifndef WK_CAMERA_PITCH
 #define WK_CAMERA_PITCH 24.0
 #endif
+#ifndef WK_MOON_HEIGHT
+#define WK_MOON_HEIGHT 25.0
+#endif
+#ifndef WK_MOON_BEARING
+#define WK_MOON_BEARING -60.0
+#endif
+#ifndef WK_MOON_PHASE
+#define WK_MOON_PHASE 0.9
+#endif
+#ifndef WK_MOON_SIZE
+#define WK_MOON_SIZE 1.0
+#endif
+#ifndef WK_CIRRUS
+#define WK_CIRRUS 0.3
+#endif
+#ifndef WK_STORM
+#define WK_STORM 0.0
+#endif
+#ifndef WK_CLOUD_BASE
+#define WK_CLOUD_BASE 1200.0
+#endif
+#ifndef WK_EXPOSURE
+#define WK_EXPOSURE 0.0
+#endif
+#ifndef WK_CAMERA_BEARING
+#define WK_CAMERA_BEARING 0.0
+#endif
+#ifndef WK_CAMERA_FOV
+#define WK_CAMERA_FOV 55.0
+#endif
 
 uniform float sunHeight = WK_SUN_HEIGHT; // [-90, 90] The sun's height above the horizon, in degrees.
 uniform float sunBearing = WK_SUN_BEARING; // [-360, 360] The sun's bearing, in degrees clockwise from north.
-uniform float moonHeight = 25.0; // [-90, 90] The moon's height above the horizon, in degrees.
-uniform float moonBearing = -60.0; // [-360, 360] The moon's bearing, in degrees clockwise from north.
-uniform float moonPhase = 0.9; // [0, 1] The share of the moon's disc that is lit: 0 is new and 1 is full.
-uniform float moonSize = 1.0; // [1, 10] Draws the moon this many times its true width. Its light stays the same.
+uniform float moonHeight = WK_MOON_HEIGHT; // [-90, 90] The moon's height above the horizon, in degrees.
+uniform float moonBearing = WK_MOON_BEARING; // [-360, 360] The moon's bearing, in degrees clockwise from north.
+uniform float moonPhase = WK_MOON_PHASE; // [0, 1] The share of the moon's disc that is lit: 0 is new and 1 is full.
+uniform float moonSize = WK_MOON_SIZE; // [1, 10] Draws the moon this many times its true width. Its light stays the same.
 uniform float cover = WK_COVER; // [0, 1] How much of the sky is cloud: 0 is cloudless and 1 is overcast.
-uniform float cirrus = 0.3; // [0, 1] How much thin, high cloud there is above the rest.
-uniform float storm = 0.0; // [0, 1] Makes the clouds tall and dark, and brings rain.
-uniform float cloudBase = 1200.0; // [300, 3000] The height of the clouds' bases, in metres.
+uniform float cirrus = WK_CIRRUS; // [0, 1] How much thin, high cloud there is above the rest.
+uniform float storm = WK_STORM; // [0, 1] Makes the clouds tall and dark, and brings rain.
+uniform float cloudBase = WK_CLOUD_BASE; // [300, 3000] The height of the clouds' bases, in metres.
 uniform float haze = WK_HAZE; // [0, 10] How dusty the air is: 1 is a clear day.
 uniform float wind = WK_WIND; // [0, 30] The wind 10 m up, in metres a second.
 uniform float windBearing = WK_WIND_BEARING; // [-360, 360] Where the wind blows to, in degrees clockwise from north.
-uniform float exposure = 0.0; // [-3, 3] Brightens the picture, in stops.
+uniform float exposure = WK_EXPOSURE; // [-3, 3] Brightens the picture, in stops.
 uniform float cameraHeight = WK_CAMERA_HEIGHT; // [0.5, 20000] The camera's height, in metres.
-uniform float cameraBearing = 0.0; // [-360, 360] Where it faces, in degrees clockwise from north.
+uniform float cameraBearing = WK_CAMERA_BEARING; // [-360, 360] Where it faces, in degrees clockwise from north.
 uniform float cameraPitch = WK_CAMERA_PITCH; // [-90, 90] How far it is tilted up, in degrees.
-uniform float cameraFov = 55.0; // [5, 140] How much it sees across the picture's shorter side, in degrees.
+uniform float cameraFov = WK_CAMERA_FOV; // [5, 140] How much it sees across the picture's shorter side, in degrees.
 uniform int seed = WK_SEED; // [0, 9999] Picks other weather.
 
 // A radiance of 1 is this many cd/m², and an illuminance of 1 is this many lux.

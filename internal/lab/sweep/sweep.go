@@ -121,6 +121,21 @@ func Run(ctx context.Context, subject *lab.Subject, axes []Axis, done func()) (*
 	return r, nil
 }
 
+// Valid returns the values of an axis with which the shader compiles.
+func Valid(subject *lab.Subject, axis Axis) (values []string) {
+	k, err := findAxis(subject, axis.What)
+	if err != nil {
+		return nil
+	}
+	r := &Result{Axes: []Axis{axis}, subject: subject, resolved: []*resolvedAxis{k}}
+	for _, value := range axis.Values {
+		if _, _, err := r.compile(Cell{Values: []string{value}}); err == nil {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
 // findOverrides warns of each axis that does nothing because a setting takes the place of its text.
 func (r *Result) findOverrides() {
 	for axis, k := range r.resolved {

@@ -53,7 +53,7 @@ export class Controls {
   private receive({ works, revision, controls }: Build): void {
     // Until the latest text has been compiled, the old places move with it.
     if (!works || revision !== this.workspace.revision) return;
-    const all = controls.map((control) => new Parameter(control, control.default ? undefined : this.workspace.tab(control.file)));
+    const all = controls.map((control) => new Parameter(control, control.default && !control.macro ? undefined : this.workspace.tab(control.file)));
     this.found = new Map(all.filter(({ control, tab }) => tab ?? control.default).map((parameter) => [parameter.control.name, parameter]));
     this.sendHeld();
     this.update();
@@ -89,7 +89,7 @@ export class Controls {
   private values(name: string): number[] {
     const parameter = this.found.get(name);
     if (!parameter) return [];
-    return parameter.tab ? parameter.numbers.map(({ text }) => valueOf(text)) : (this.held.get(keyOf(parameter.control)) ?? parameter.control.default ?? []);
+    return parameter.tab && !parameter.undefinedMacro ? parameter.numbers.map(({ text }) => valueOf(text)) : (this.held.get(keyOf(parameter.control)) ?? parameter.control.default ?? []);
   }
 
   /** Gives new values, from one of a parameter's numbers on. */
@@ -99,10 +99,17 @@ export class Controls {
     const { control, tab, numbers } = parameter;
     const whole = control.kind === "whole";
     const all = this.values(name).toSpliced(first, values.length, ...values.map((x) => (whole ? Math.round(x) : x)));
-    const moved = control.live ? settingOf(control, all) : "";
+    const moved = settingOf(control, all);
     if (!tab) {
       this.held.set(keyOf(control), all);
       this.sendHeld(moved);
+      this.update();
+      return;
+    }
+    if (parameter.undefinedMacro) {
+      const [changes, made] = parameter.define(tab, all.map((x) => written(Number(x.toPrecision(7)), "", whole)));
+      this.workspace.dispatch(tab, { changes, annotations: movesUniform.of(moved) });
+      made();
       this.update();
       return;
     }

@@ -1,12 +1,12 @@
-import { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap, completionKeymap } from "@codemirror/autocomplete";
 import { indentWithTab } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
 import { lintKeymap } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
-import { countColumn, type Extension } from "@codemirror/state";
+import { countColumn, type Extension, Prec } from "@codemirror/state";
 import { Decoration, EditorView, highlightActiveLine, highlightActiveLineGutter, keymap, lineNumbers } from "@codemirror/view";
 import { minimalSetup } from "codemirror";
-import { shaderLanguage } from "./language";
+import { acceptOnEnter, shaderLanguage } from "./language";
 import { notes } from "./notes";
 import type { Workspace } from "./workspace";
 
@@ -40,7 +40,8 @@ export function editorFor(workspace: Workspace): Extension {
     indentOnInput(),
     bracketMatching(),
     closeBrackets(),
-    autocompletion({ icons: false }),
+    autocompletion({ icons: false, defaultKeymap: false }),
+    Prec.highest(keymap.of(completionKeymap.map((binding) => (binding.key === "Enter" ? { ...binding, run: acceptOnEnter } : binding)))),
     search({ top: true }),
   ];
 }

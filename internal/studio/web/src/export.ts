@@ -39,6 +39,9 @@ export class Export {
       else if (this.progress.hidden) this.run();
       else this.stop();
     };
+    // The button turns into Stop, and then into Replace. A second click of a pair, or a held key, means neither.
+    this.go.onclick = (event) => event.detail < 2;
+    this.go.onkeydown = (event) => !event.repeat;
     byId("command-copy").onclick = () => void navigator.clipboard.writeText(byId("command").textContent).then(() => this.say("The command is on the clipboard."));
     this.dialog.onclose = () => this.stop();
     // The frame is the one at which the picture comes to rest.
@@ -68,6 +71,8 @@ export class Export {
   private request(): ExportRequest {
     const isClip = select("format").selectedOptions[0]?.closest("optgroup")?.label === "Clip";
     this.dialog.classList.toggle("still", !isClip);
+    // A field that is hidden must not hold up the form.
+    for (const name of ["seconds", "rate"]) input(name).disabled = !isClip;
     const number = (name: string) => input(name).valueAsNumber || 0;
     return {
       name: input("name").value.trim(),

@@ -1,4 +1,5 @@
 import { byId, fill, make, messageOf } from "./dom";
+import type { Player } from "./player";
 import type { Socket } from "./socket";
 import type { Tab, Workspace } from "./workspace";
 
@@ -19,11 +20,14 @@ const action = (name: string, label: string, onclick: () => void) => make("butto
 export class Files {
   private notice?: Notice;
   private shown = "";
+  /** The end of the last save. Each waits for it, so that it knows the version that the last one left. */
+  private saved = Promise.resolve();
 
   constructor(
     private readonly socket: Socket,
     private readonly workspace: Workspace,
     private readonly label: string,
+    private readonly player: Player,
   ) {
     workspace.changed.on(() => this.draw());
     byId("discard").onclick = () => this.discard();
@@ -39,7 +43,11 @@ export class Files {
   }
 
   /** Saves every file with unsaved text, and asks about the first that cannot simply be written. */
-  async save(): Promise<void> {
+  save(): void {
+    this.saved = this.saved.then(() => this.saveAll());
+  }
+
+  private async saveAll(): Promise<void> {
     const { workspace } = this;
     this.dismiss();
     for (const tab of workspace.tabs) if (tab.unsaved && !tab.conflicts && !tab.disk.copyBecause) await this.write(tab);
@@ -52,7 +60,7 @@ export class Files {
   }
 
   askForCopy(tab = this.workspace.active): void {
-    if (!tab) return;
+    if (!tab || byId("copy-dialog", HTMLDialogElement).open) return;
     this.workspace.show(tab);
     const label = tab.name.endsWith("]") ? this.label : (tab.name.split(/[/\\]/).at(-1) ?? "");
     const extension = tab.name.endsWith("]") ? ".json" : (/\.\w+$/.exec(label)?.[0] ?? ".glsl");
@@ -83,7 +91,7 @@ export class Files {
     const isCopied = (tab: Tab) => tab.name === name || (name.endsWith("]") && tab.name.endsWith("]"));
     if (whole && workspace.tabs.every((tab) => isCopied(tab) || !tab.unsaved)) {
       workspace.discard();
-      location.hash = addressOf(path);
+      location.hash = `${addressOf(path)}&${this.player.moment()}`;
     } else {
       this.notify(`Saved a copy as ${path}.`);
     }
@@ -147,7 +155,7 @@ export class Files {
   private noticeFor(tab: Tab): Notice | undefined {
     const keepMine = () => {
       this.dismiss();
-      void this.write(tab);
+      this.saved = this.saved.then(() => this.write(tab));
     };
     const write = (label: string) => !tab.disk.copyBecause && action("keep-mine", label, keepMine);
     const copy = action("keep-both", "Save a copy", () => this.askForCopy(tab));

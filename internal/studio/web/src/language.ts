@@ -1,9 +1,10 @@
-import { type Completion, type CompletionContext, type CompletionResult, insertCompletionText } from "@codemirror/autocomplete";
+import { acceptCompletion, type Completion, type CompletionContext, type CompletionResult, insertCompletionText, selectedCompletion, selectedCompletionIndex } from "@codemirror/autocomplete";
 import { HighlightStyle, StreamLanguage, syntaxHighlighting, syntaxTree } from "@codemirror/language";
 import { clike } from "@codemirror/legacy-modes/mode/clike";
 import type { EditorState, Extension } from "@codemirror/state";
-import { hoverTooltip } from "@codemirror/view";
+import { type EditorView, hoverTooltip } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
+import { includedBy, linesOf, preambleEnd, programStart } from "./directives";
 import { make } from "./dom";
 import type { Word } from "./protocol";
 import type { Workspace } from "./workspace";
@@ -56,27 +57,48 @@ function explain(word: Word): HTMLElement {
   );
 }
 
+/** Reports whether every pass that runs the code at a place has a file of the library by then. */
+function hasIncluded(workspace: Workspace, text: string, at: number, file: string): boolean {
+  const common = workspace.tabs.find((tab) => tab.disk.label === "Common" && tab !== workspace.active)?.text ?? "";
+  const own = [...linesOf(common), ...linesOf(text.slice(0, at), programStart(text, at))].filter(({ depth }) => depth === 0);
+  const included = new Set(own.map(includedBy));
+  for (const name of included) {
+    const tab = workspace.tab(name ?? "");
+    if (tab?.disk.library) for (const line of linesOf(tab.text)) included.add(includedBy(line));
+  }
+  return included.has(file);
+}
+
 function completionOf(word: Word, workspace: Workspace): Completion {
   const { name, file } = word;
   const completion: Completion = { label: name, detail: file?.replace("welkin/", ""), info: () => explain(word) };
-  if (file && !workspace.tab(file)) {
+  if (file) {
     completion.apply = (view, _, from, to) => {
-      const { doc } = view.state;
-      // After the opening comment, and the directives that must come first.
-      const at = /^(?:(?:\/\/|#\s*(?:version|extension|include)).*\n)*|^/.exec(doc.toString())?.[0].length ?? 0;
-      const inUnity = /^\s*(?:CG|HLSL)PROGRAM.*\n/m.exec(doc.toString());
-      const include = `#include <${file}>\n`;
-      const changes = doc.toString().includes(include) ? [] : { from: inUnity ? inUnity.index + inUnity[0].length : at, insert: include };
+      const text = view.state.doc.toString();
+      const changes = hasIncluded(workspace, text, from, file) ? [] : { from: preambleEnd(text, programStart(text, from)), insert: `#include <${file}>\n` };
       view.dispatch(insertCompletionText(view.state, name, from, to), { changes });
     };
   }
   return completion;
 }
 
+/** What comes before a name that the user is making up. */
+const beforeNewName = new RegExp(String.raw`(?:#\s*(?:define|undef|ifn?def|pragma.*)|\b(?:struct|${types.join("|")}))\s+$|\bdefined[\s(]+$`);
+
+/** Enter takes a completion only if the user has moved to it, or it carries on from what is typed. Otherwise it starts a line. */
+export function acceptOnEnter(view: EditorView): boolean {
+  const { state } = view;
+  const { head } = state.selection.main;
+  const typed = state.sliceDoc(state.wordAt(head)?.from ?? head, head);
+  const label = selectedCompletion(state)?.label ?? "";
+  return (selectedCompletionIndex(state) !== 0 || (label.startsWith(typed) && label !== typed)) && acceptCompletion(view);
+}
+
 function complete(context: CompletionContext, workspace: Workspace): CompletionResult | null {
   const typed = context.matchBefore(/[\w.#]*/);
   if (!typed || !(/^[A-Za-z_]\w+$/.test(typed.text) || (context.explicit && /^\w*$/.test(typed.text))) || isProse(context.state, context.pos, -1)) return null;
   const { doc } = context.state;
+  if (!context.explicit && beforeNewName.test(doc.sliceString(doc.lineAt(typed.from).from, typed.from))) return null;
   const others = workspace.tabs.filter((tab) => !tab.disk.library && tab !== workspace.active).map((tab) => tab.text);
   const code = [doc.sliceString(0, typed.from), doc.sliceString(context.pos), ...others].join("\n").replace(/\/\/.*|\/\*[^]*?\*\//g, "");
   const own = new Set([...(code.match(/(?<![\w.])[A-Za-z_]\w+/g) ?? []), ...keywords, ...types]);

@@ -21,6 +21,22 @@ function stop(why: string): void {
   fill(byId("stopped"), why).hidden = false;
 }
 
+/** Says what becomes of the text once the server has gone. It can still be edited, so the answer may change. */
+function reportStop(socket: Socket, workspace: Workspace, label: string): void {
+  socket.closed.on(({ code }) => {
+    const report = () => {
+      let fate = "No text is unsaved.";
+      if (workspace.tabs.some((tab) => tab.unsaved)) {
+        fate = workspace.stored ? `Your unsaved text is still here, and comes back if you start the studio as before and open ${label}.` : "The browser cannot keep your unsaved text, so copy it from here.";
+      }
+      const tooBig = 1009;
+      stop(code === tooBig ? "The unsaved text is past the limit of 8 MB. Shorten it, and reload." : `The studio has stopped, so nothing can be drawn or saved. ${fate}`);
+    };
+    workspace.changed.on(report);
+    report();
+  });
+}
+
 function enableDivider(): void {
   const divider = byId("divider");
   const move = (percent: number) => {
@@ -47,15 +63,16 @@ async function showStudio(socket: Socket, input: string, folder: string): Promis
 
   const sweeper: Sweeper = (number, from, to) => sweep.open(number, from, to);
   const workspace = new Workspace(socket, store, (own) => [editorFor(own), numbers(sweeper)]);
-  const files = new Files(socket, workspace, label);
   const controls = new Controls(workspace, fixed);
   const player = new Player(socket, workspace);
+  const files = new Files(socket, workspace, label, player);
   const probe = new Probe(workspace, player);
   const trace = new Trace(socket, workspace, player);
   const shading = new Shading(socket, workspace, player);
   const sweep = new Sweep(socket, workspace);
   const exporter = new Export(socket, workspace, player, controls, stemOf(label));
   showProblems(socket, workspace);
+  reportStop(socket, workspace, label);
 
   const enlarge = () => (buttonOf("enlarge").ariaPressed = String(byId("studio").classList.toggle("enlarged")));
   install({
@@ -69,7 +86,7 @@ async function showStudio(socket: Socket, input: string, folder: string): Promis
     matter: { title: "Shade lines by how much they matter", keys: "Alt M", run: () => shading.toggle("matter") },
     cost: { title: "Shade lines by what they cost", keys: "Alt C", run: () => shading.toggle("cost") },
     number: { title: "Open the menu of the number at the cursor", keys: "Alt N", run: () => openMenuAtCursor(workspace.view, sweeper) },
-    save: { title: "Save", keys: "Ctrl S", run: () => void files.save() },
+    save: { title: "Save", keys: "Ctrl S", run: () => files.save() },
     copy: { title: "Save a copy", keys: "Ctrl Shift S", run: () => files.askForCopy() },
     export: { title: "Export a still or a clip", keys: "Ctrl E", run: () => exporter.open() },
     help: { title: "List the shortcuts", keys: "F1", run: () => byId("help-dialog", HTMLDialogElement).showModal() },
@@ -81,14 +98,7 @@ async function main(): Promise<void> {
   // A page shows one thing for all its life, and its drafts are safe in storage.
   addEventListener("hashchange", () => location.reload());
   const socket = await Socket.connect();
-  const tooBig = 1009;
-  socket.closed.on(({ code }) =>
-    stop(
-      code === tooBig
-        ? "The unsaved text is past the limit of 8 MB. Shorten it, and reload."
-        : "The studio has stopped, so nothing can be drawn or saved. Your text is still here to copy, and comes back if you start the studio as before.",
-    ),
-  );
+  socket.closed.on(() => stop("The studio has stopped."));
   const { input, folder } = await socket.ask("hello", null);
   const wanted = location.hash === "#gallery" ? "" : (new URLSearchParams(location.hash.slice(1)).get("open") ?? input);
   await (wanted === "" ? showGallery(socket, input) : showStudio(socket, wanted, folder));

@@ -1,5 +1,6 @@
 // Keeps track of where the parameters' numbers are while the text is edited. The compiler says where they start out.
-import type { ChangeDesc } from "@codemirror/state";
+import type { ChangeDesc, ChangeSpec } from "@codemirror/state";
+import { beforeIncludes } from "./directives";
 import { digits, type Literal, valueOf } from "./literal";
 import { offsetOf } from "./places";
 import type { Control } from "./protocol";
@@ -30,6 +31,19 @@ export class Parameter {
     });
   }
 
+  /** Returns the change that adds the parameter's macro to its tab, and a function to call once that is made. */
+  define(tab: Tab, texts: string[]): [ChangeSpec, () => void] {
+    const from = beforeIncludes(tab.text);
+    const head = `#define ${this.control.macro ?? ""} ${texts.length > 1 ? `${this.control.type}(` : ""}`;
+    let next = from + head.length;
+    const spans = texts.map((text): [number, number] => [next, (next += text.length + ", ".length) - ", ".length]);
+    return [{ from, insert: `${head}${texts.join(", ")}${texts.length > 1 ? ")" : ""}\n` }, () => (this.spans = spans)];
+  }
+
+  get undefinedMacro(): boolean {
+    return this.control.macro !== undefined && this.spans.length === 0;
+  }
+
   follow(changes: ChangeDesc): void {
     this.spans = this.spans.map(([from, to]) => [changes.mapPos(from, -1), changes.mapPos(to, 1)]);
   }
@@ -49,6 +63,15 @@ export function settingsFor(tab: Tab, parameters: Parameter[]): string[] | undef
   // The edited text is copied with the saved numbers in it, and must then be the saved text.
   let [undone, next] = ["", 0];
   for (const { from, to, text, parameter } of numbers.sort((a, b) => a.from - b.from)) {
+    if (from < next) continue;
+    const line = tab.state.doc.lineAt(from);
+    const { macro } = parameter.control;
+    if (macro && !new RegExp(String.raw`#\s*define\s+${macro}\b`).test(saved)) {
+      // The control has added the whole line.
+      changed.add(parameter);
+      [undone, next] = [undone + edited.slice(next, line.from), line.to + 1];
+      continue;
+    }
     undone += edited.slice(next, from);
     const old = literalAt(saved, undone.length) ?? text;
     if (old !== text) changed.add(parameter);

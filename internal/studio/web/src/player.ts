@@ -4,6 +4,7 @@ import { byId, clamp, drag, fill, make, paint, debounce, Signal } from "./dom";
 import { FeedbackFit } from "./fit";
 import { type Build, frameRate, type Picture, type ProbeRequest } from "./protocol";
 import type { Socket } from "./socket";
+import { secondsIn } from "./time";
 import type { Workspace } from "./workspace";
 
 export interface Point {
@@ -12,6 +13,7 @@ export interface Point {
 }
 
 const widestFit = 1920;
+const shortestRange = 30 * frameRate;
 /** How long the picture may lag behind the text before the page says so. */
 const badgeDelay = 600;
 
@@ -20,7 +22,9 @@ export class Player {
   readonly canvas = byId("picture", HTMLCanvasElement);
   readonly painted = new Signal<Picture>();
   /** A place that was clicked to be inspected, as fractions of the picture from its bottom left. */
-  readonly picked = new Signal<Point>();
+  readonly picked = new Signal<Point & { once: boolean }>();
+  /** The picture was pressed for the shader's own use. */
+  readonly pressed = new Signal();
   /** Clicks are for the lab, even if the shader reads the mouse. */
   picking = false;
   playing = !matchMedia("(prefers-reduced-motion: reduce)").matches;
@@ -64,10 +68,33 @@ export class Player {
       this.play(false);
       this.clock.select();
     };
-    this.clock.onchange = () => this.stopAt(Math.round(frameRate * (parseFloat(this.clock.value) || 0)));
+    this.clock.onchange = () => {
+      const seconds = secondsIn(this.clock.value);
+      if (!Number.isNaN(seconds)) this.stopAt(Math.round(frameRate * seconds));
+      this.clock.value = (this.index / frameRate).toFixed(2);
+    };
+    this.scrubber.onpointerup = () => setTimeout(() => this.showTime());
     this.canvas.onmousedown = (event) => this.press(event);
     this.listenToKeys();
+    this.resume();
+  }
+
+  /** Returns the part of an address that opens a shader where this one's timeline stands. */
+  moment(): string {
+    return new URLSearchParams({ frame: String(this.index), playing: String(this.playing), size: this.sizes.value }).toString();
+  }
+
+  private resume(): void {
+    const address = new URLSearchParams(location.hash.slice(1));
+    if (address.has("frame")) {
+      this.playing = address.get("playing") === "true";
+      this.sizes.value = address.get("size") ?? "";
+    }
     this.sendDisplay();
+    if (!address.has("frame")) return;
+    this.seek(Math.round(Number(address.get("frame"))) || 0);
+    for (const name of ["frame", "playing", "size"]) address.delete(name);
+    history.replaceState(null, "", `#${address.toString()}`);
   }
 
   play(playing: boolean): void {
@@ -146,7 +173,9 @@ export class Player {
   }
 
   private showTime(): void {
-    while (this.index > Number(this.scrubber.max)) this.scrubber.max = String(2 * Number(this.scrubber.max));
+    // The range is the least that holds the frame, but it does not change under the user's hand.
+    if (!this.scrubber.matches(":active")) this.scrubber.max = String(shortestRange * 2 ** Math.max(Math.ceil(Math.log2(this.index / shortestRange)), 0));
+    this.scrubber.ariaValueText = `${(this.index / frameRate).toFixed(2)} seconds`;
     this.scrubber.valueAsNumber = this.index;
     fillSlider(this.scrubber);
     if (document.activeElement !== this.clock) this.clock.value = (this.index / frameRate).toFixed(2);
@@ -178,10 +207,11 @@ export class Player {
     const picks = this.picking || event.altKey || !this.workspace.build?.readsMouse;
     const report = (at: MouseEvent, down: boolean) => {
       if (!picks) this.socket.tell("pointer", { ...pointOf(at), down });
-      else if (down) this.picked.raise(pointOf(at));
+      else if (down) this.picked.raise({ ...pointOf(at), once: event.altKey });
     };
     // A click that only gives a game the keyboard should not stop it.
     if (picks && !this.picking && !event.altKey && this.workspace.build?.readsKeys) return;
+    if (!picks) this.pressed.raise();
     report(event, true);
     drag((at) => report(at, true), (at) => report(at, false));
   }

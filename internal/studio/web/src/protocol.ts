@@ -32,6 +32,7 @@ export interface Control {
   file: string;
   numerals: { line: number; column: number; length: number }[];
   default?: number[];
+  macro?: string;
 }
 
 export interface Build {
@@ -160,7 +161,7 @@ export interface Requests {
   trace: [{ file: string; x: number; y: number }, TraceResult, never];
   cost: [{ file: string }, Findings, number];
   matter: [{ file: string }, Findings, number | Findings];
-  sweep: [Required<Place> & { values: string[] }, unknown, number | { error?: string }];
+  sweep: [Required<Place> & { values: string[] }, unknown, number | { values: string[]; error?: string }];
   command: [ExportRequest, { line: string; taken: boolean }, never];
   export: [ExportRequest, string, number];
 }

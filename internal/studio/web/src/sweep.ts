@@ -85,7 +85,7 @@ export class Sweep {
     const cells = values.map((x) => {
       const [value, canvas, caption] = [written(x, number.text), make("canvas", { width: 16, height: 9 }), make("span")];
       caption.append(value);
-      return { canvas, caption, button: make("button", { value, className: "waiting", title: "Use this value", onclick: () => this.choose(value) }, canvas, caption) };
+      return { x, canvas, caption, button: make("button", { value, className: "waiting", title: "Use this value", onclick: () => this.choose(value) }, canvas, caption) };
     });
     fill(this.cells, ...cells.map(({ button }) => button));
     this.markChosen();
@@ -94,11 +94,18 @@ export class Sweep {
     const place = placeOf(tab.state.doc, number.from + Number(sign < 0));
     this.socket
       .ask("sweep", { file: tab.name, ...place, values: values.map((x) => String(sign * x)) }, (part, pixels) => {
-        const cell = typeof part === "object" && cells.shift();
+        if (typeof part !== "object") return;
+        const cell = cells.find(({ x }) => String(sign * x) === part.values[0]);
         if (!cell) return;
         cell.button.className = "";
         if (pixels) paint(cell.canvas, pixels);
         else cell.caption.append(`: ${part.error ?? ""}`);
+      })
+      // The server leaves out a value with which the shader does not compile, such as 0 for an array's size.
+      .then(() => {
+        const hadFocus = this.cells.contains(document.activeElement);
+        for (const { button } of cells) if (button.className === "waiting") button.remove();
+        if (hadFocus && !this.cells.contains(document.activeElement)) this.cells.querySelector("button")?.focus();
       })
       .catch((error: unknown) => fail(messageOf(error)));
   }

@@ -26,10 +26,13 @@ export class Trace {
     private readonly workspace: Workspace,
     private readonly player: Player,
   ) {
-    player.picked.on((at) => this.pick(at));
+    // An Alt-click traces one pixel, and leaves the mouse and the keys to the shader.
+    player.picked.on((at) => this.pick(at, player.picking || !at.once));
+    player.pressed.on(() => this.end());
     player.painted.on(({ final }) => {
       this.atRest = final;
       if (player.playing && player.picking) this.clear("Pause to see the values again.");
+      else if (player.playing) this.end();
       this.run();
     });
     workspace.changed.on(() => {
@@ -37,7 +40,7 @@ export class Trace {
     });
     player.canvas.addEventListener("keydown", (event) => {
       const [across, up] = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[event.key] ?? [];
-      if (!this.at || across === undefined || up === undefined) return;
+      if (!this.at || !player.picking || across === undefined || up === undefined) return;
       event.preventDefault();
       const [{ x, y }, stride] = [this.pixel(this.at), event.shiftKey ? 10 : 1];
       this.pick({ x: (x + stride * across + 0.5) / player.size.width, y: (y + stride * up + 0.5) / player.size.height });
@@ -45,13 +48,18 @@ export class Trace {
   }
 
   toggle(): void {
-    if (this.at) {
-      this.aim(undefined);
-      this.clear("");
+    if (this.player.picking) {
+      this.end();
     } else {
-      this.pick({ x: 0.5, y: 0.5 });
+      this.pick(this.at ?? { x: 0.5, y: 0.5 });
       this.player.canvas.focus();
     }
+  }
+
+  private end(): void {
+    if (!this.at) return;
+    this.aim(undefined, false);
+    this.clear("");
   }
 
   private pixel({ x, y }: Point): Point {
@@ -59,17 +67,17 @@ export class Trace {
     return { x: clamp(Math.floor(x * width), 0, width - 1), y: clamp(Math.floor(y * height), 0, height - 1) };
   }
 
-  private pick(at: Point): void {
+  private pick(at: Point, staysOn = true): void {
     this.fresh ||= !this.at;
     if (!this.at) this.clear("Tracing…");
-    this.aim({ x: clamp(at.x, 0, 1), y: clamp(at.y, 0, 1) });
+    this.aim({ x: clamp(at.x, 0, 1), y: clamp(at.y, 0, 1) }, staysOn);
     this.player.play(false);
     this.run();
   }
 
-  private aim(at?: Point): void {
+  private aim(at: Point | undefined, picking: boolean): void {
     this.at = at;
-    this.player.picking = at !== undefined;
+    this.player.picking = picking;
     buttonOf("trace").ariaPressed = String(this.player.picking);
     const marker = byId("marker");
     marker.hidden = this.card.hidden = !at;
@@ -117,7 +125,7 @@ export class Trace {
     this.fresh = false;
     const swatch = make("i", { className: "swatch" });
     swatch.style.background = `rgb(${colour.slice(0, 3).map((level) => 255 * clamp(Number(level) || 0, 0, 1)).join(" ")})`;
-    let advice = "Click or drag for another pixel. Each line has its last visit; point at it for earlier ones.";
+    let advice = `${this.player.picking ? "Click or drag" : "Alt-click"} for another pixel. Each line has its last visit; point at it for earlier ones.`;
     if (!isCurrent) advice = "This is the last picture that worked. The values come back beside the lines when the shader compiles.";
     else if (truncated) advice = "The pixel's run is too long, so its end is missing.";
     else if (!notes.some((note) => note.file === this.file)) advice = "This pixel runs no statement in the file that is open.";

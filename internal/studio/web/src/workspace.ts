@@ -45,7 +45,7 @@ export class Tab {
 
 const nonce = EditorView.cspNonce.of(byId("script").nonce ?? "");
 const replaced = Annotation.define<true>();
-/** Marks an edit that only gives a uniform another value, which the server can show before it compiles. */
+/** Marks an edit that only gives a parameter another value. If that is a uniform, it is shown before anything is compiled. */
 export const movesUniform = Annotation.define<string>();
 
 /** The open documents. It tells the server of each edit, and keeps unsaved text through a reload. */
