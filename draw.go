@@ -40,8 +40,8 @@ func (s *Shader) DrawImage(ctx context.Context, frame Frame, into *image.NRGBA) 
 	if err := s.draw(ctx, frame, picture); err != nil {
 		return err
 	}
-	for i := 3; !frame.Alpha && i < len(picture.Bytes); i += 4 {
-		picture.Bytes[i] = 255
+	if !frame.Alpha {
+		picture.MakeOpaque()
 	}
 	for y := 0; into.Stride != row && y < frame.Height; y++ {
 		copy(into.Pix[y*into.Stride:], picture.Bytes[y*row:][:row])
@@ -78,11 +78,11 @@ func (s *Shader) draw(ctx context.Context, frame Frame, into imageio.Picture) er
 	if err != nil {
 		return err
 	}
-	l, err := s.renderers.take(ctx, s.program, moment)
+	r, err := s.renderers.take(ctx, s.program, moment)
 	if err != nil {
 		return exportError(err)
 	}
-	defer s.renderers.give(l)
-	l.renderer.SetSampling(sampling)
-	return exportError(l.renderer.Draw(ctx, moment, into))
+	defer s.renderers.give(r)
+	r.SetSampling(sampling)
+	return exportError(r.Draw(ctx, moment, into))
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
 	"github.com/welkin-gfx/welkin/internal/lang/tree"
 	"github.com/welkin-gfx/welkin/internal/lang/types"
-	"github.com/welkin-gfx/welkin/internal/render"
 	"github.com/welkin-gfx/welkin/internal/shader"
 )
 
@@ -20,7 +19,7 @@ import (
 type Function struct {
 	inputs, results int
 	program         *shader.Program
-	evaluators      *pool[*render.Evaluator]
+	evaluators      *pool
 }
 
 // Function compiles the function of that name whose arguments are so many numbers in all, from 0 to 6. That count
@@ -66,7 +65,7 @@ func (s *Shader) compileFunction(name string, inputs int) (*Function, error) {
 	}
 	f := &Function{inputs: inputs, results: found.Result.Size}
 	if f.program, err = s.program.Evaluating(expression); err == nil {
-		f.evaluators, err = newPool(f.program, func(p *shader.Program) (*render.Evaluator, error) { return render.NewEvaluator(p, s.options) })
+		f.evaluators, err = newPool(f.program, s.options)
 	}
 	if err != nil {
 		return nil, exportError(err)
@@ -125,10 +124,10 @@ func (f *Function) Eval(ctx context.Context, frame Frame, points, results []floa
 	if err != nil {
 		return err
 	}
-	l, err := f.evaluators.take(ctx, f.program, moment)
+	r, err := f.evaluators.take(ctx, f.program, moment)
 	if err != nil {
 		return exportError(err)
 	}
-	defer f.evaluators.give(l)
-	return exportError(l.renderer.Evaluate(ctx, moment, points, results))
+	defer f.evaluators.give(r)
+	return exportError(r.Evaluate(ctx, moment, points, results))
 }

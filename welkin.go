@@ -43,7 +43,7 @@ import (
 type Shader struct {
 	program   *shader.Program
 	options   render.Options
-	renderers *pool[*render.Renderer] // nil with FunctionsOnly
+	renderers *pool // nil with FunctionsOnly
 	// functions holds a *Function for each functionKey. Like the renderers, it is shared by shaders that differ only in uniforms.
 	functions *sync.Map
 }
@@ -146,7 +146,7 @@ func newShader(program *shader.Program, options render.Options) (s *Shader, err 
 	if s = (&Shader{program: program, options: options, functions: new(sync.Map)}); program.Spec.Goal == shader.ForValue {
 		return s, nil
 	}
-	if s.renderers, err = newPool(program, func(p *shader.Program) (*render.Renderer, error) { return render.New(p, options) }); err != nil {
+	if s.renderers, err = newPool(program, options); err != nil {
 		return nil, exportError(err)
 	}
 	return s, nil

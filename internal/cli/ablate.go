@@ -39,6 +39,7 @@ without which the picture is merely blank or wrecked, is listed apart.
 		Example: `  welkin ablate tunnel -o report.html
   welkin ablate shader.glsl --function map --times 0,10,60 --json`,
 		Args: oneInput,
+		RunE: f.run,
 	}
 	cmd.Flags().StringVar(&f.options.Function, "function", "", "study only the function called `NAME`, which may be the library's")
 	cmd.Flags().StringVarP(&f.output, "output", "o", "", "write a report with pictures to `FILE`, which ends in .html")
@@ -47,8 +48,7 @@ without which the picture is merely blank or wrecked, is listed apart.
 	cmd.Flags().BoolVar(&f.options.Exact, "exact", false, "estimate nothing, even in a large shader, where that takes far longer")
 	f.addTo(cmd)
 	setDefaultSize(cmd, ablate.DefaultWidth, ablate.DefaultHeight)
-	cmd.MarkFlagsMutuallyExclusive("times", "time", "frame")
-	cmd.RunE = job(f.run)
+	exclusive(cmd, "times", "time", "frame")
 	return cmd
 }
 

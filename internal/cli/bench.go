@@ -55,7 +55,7 @@ it. The frames are timed twice: with readback, and left on the device.`,
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	flags.addTo(cmd)
 	flags.quality.addTo(cmd)
-	cmd.RunE = job(func(cmd *cobra.Command, args []string) error {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if frames < 1 {
 			return usagef("--frames must be at least 1")
 		}
@@ -68,7 +68,7 @@ it. The frames are timed twice: with readback, and left on the device.`,
 			_, err = fmt.Fprintln(cmd.OutOrStdout(), result)
 		}
 		return err
-	})
+	}
 	return cmd
 }
 

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -63,14 +64,14 @@ one line with a comment on it: // welkin: no-warn NAME
 		Short:   "Report the errors in shaders, and likely slips, without drawing them",
 		Long:    help,
 		Example: "  welkin check *.glsl --no-warn sine-hash",
-		Args:    cobra.MinimumNArgs(1),
+		Args:    takes("INPUT...", 1, math.MaxInt),
 	}
 	cmd.Flags().StringSliceVar(&f.noWarn, "no-warn", nil, "switch off the warning called `NAME`, or all")
 	cmd.Flags().BoolVar(&f.json, "json", false, "print JSON")
-	cmd.Flags().StringVar(&f.dumpIR, "dump-ir", "", "print the compiler's IR after `PASS`: "+strings.Join(engine.PassNames(), ", "))
-	cmd.MarkFlagsMutuallyExclusive("json", "dump-ir")
+	choiceFlag(cmd, &f.dumpIR, "dump-ir", "", "print the compiler's IR after `PASS`: "+strings.Join(engine.PassNames(), ", "), engine.PassNames()...)
+	exclusive(cmd, "json", "dump-ir")
 	f.input.addTo(cmd)
-	cmd.RunE = job(func(_ *cobra.Command, args []string) error { return f.run(args) })
+	cmd.RunE = func(_ *cobra.Command, args []string) error { return f.run(args) }
 	return cmd
 }
 
@@ -78,9 +79,6 @@ func (f *checkFlags) run(inputs []string) (outcome error) {
 	off, err := rulesNamed(f.noWarn)
 	if err != nil {
 		return err
-	}
-	if f.dumpIR != "" && !slices.Contains(engine.PassNames(), f.dumpIR) {
-		return usagef("--dump-ir %q is not one of %s", f.dumpIR, strings.Join(engine.PassNames(), ", "))
 	}
 	findings := []finding{}
 	for _, input := range inputs {

@@ -40,6 +40,25 @@ func job(run func(*cobra.Command, []string) error) func(*cobra.Command, []string
 	}
 }
 
+// finishCommands makes a job of each command under cmd, cobra's own too, and has it refuse what it does not know.
+func finishCommands(cmd *cobra.Command) {
+	for _, sub := range cmd.Commands() {
+		finishCommands(sub)
+	}
+	switch {
+	case cmd.RunE != nil:
+		cmd.RunE = job(cmd.RunE)
+	case cmd.Name() == "help":
+		cmd.Args = func(_ *cobra.Command, args []string) error {
+			_, _, err := cmd.Root().Find(args)
+			return err
+		}
+	case cmd.HasParent():
+		// Only a command that can run has its arguments checked.
+		cmd.RunE = func(*cobra.Command, []string) error { return cmd.Help() }
+	}
+}
+
 // Main runs the command that the process was started with, and returns its exit status.
 func Main() int {
 	memory.PrepareHeap()
@@ -55,7 +74,7 @@ func Main() int {
 	root.AddCommand(evalCommand(), probeCommand(), traceCommand(), sweepCommand(), ablateCommand(), costCommand(), diffCommand())
 	root.AddCommand(studioCommand(), exportCommand(), farmCommand(), versionCommand())
 	addCompletions(root)
-	checkArguments(root)
+	finishCommands(root)
 	cmd, err := root.ExecuteC()
 	var failed jobError
 	switch {

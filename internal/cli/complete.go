@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,24 +17,17 @@ import (
 // addCompletions teaches every command what its INPUT and its flags may be, and gives examples to
 // cobra's own commands. Flags of one name mean one thing throughout.
 func addCompletions(root *cobra.Command) {
-	fixed := func(names ...string) cobra.CompletionFunc {
-		return cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)
-	}
 	folder := cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
 	completers := map[string]cobra.CompletionFunc{
-		"set":          completeParameter,
-		"backend":      fixed(append([]string{"cpu", gpu.Backend}, availableBackends()...)...),
-		"device":       completeDevice,
-		"from":         fixed(scene.Names()...),
-		"projection":   fixed(string(host.Equirect), string(host.EquirectX), string(host.CubeStrip)),
-		"format":       fixed(slices.Sorted(maps.Keys(fileFormats))...),
-		"mipmaps":      fixed(slices.Sorted(maps.Keys(mipmapKinds))...),
-		"colour-space": fixed(slices.Sorted(maps.Keys(colourSpaces))...),
-		"noise":        fixed(slices.Sorted(maps.Keys(noises))...),
-		"sum":          fixed(slices.Sorted(maps.Keys(sums))...),
-		"visit":        fixed("first", "last", "min", "max", "sum", "count"),
-		"include":      folder,
-		"media":        folder,
+		"set":        completeParameter,
+		"backend":    completeNames(append([]string{"cpu", gpu.Backend}, availableBackends()...)...),
+		"device":     completeDevice,
+		"from":       completeNames(scene.Names()...),
+		"projection": completeNames(string(host.Equirect), string(host.EquirectX), string(host.CubeStrip)),
+		"format":     completeNames(namesOf(fileFormats)...),
+		"visit":      completeNames("first", "last", "min", "max", "sum", "count"),
+		"include":    folder,
+		"media":      folder,
 	}
 	for _, cmd := range root.Commands() {
 		if strings.Contains(cmd.Use, "INPUT") {
@@ -60,6 +52,10 @@ func addCompletions(root *cobra.Command) {
 			cmd.Example = "  " + example
 		}
 	}
+}
+
+func completeNames(names ...string) cobra.CompletionFunc {
+	return cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)
 }
 
 // completeInput offers scenes. A shell offers files only when it is given nothing, so they go beside them.

@@ -19,7 +19,7 @@ func costCommand() *cobra.Command {
 	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "write a heat map to `FILE`, a PNG")
 	cmd.Flags().StringVar(&name, "pass", "", passUsage)
 	flags.addTo(cmd)
-	cmd.RunE = job(func(cmd *cobra.Command, args []string) error {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if _, err := pageFormat(flags.output, false); err != nil {
 			return err
 		}
@@ -38,6 +38,6 @@ func costCommand() *cobra.Command {
 			return err
 		}
 		return flags.deliver(report)
-	})
+	}
 	return cmd
 }

@@ -33,18 +33,13 @@ A pixel differs by the most that any of its channels does, from 0 to 1, and the
 score is the mean of that. The exit status is 1 if it is above the tolerance.`,
 		Example: `  welkin diff shader.glsl expected.png --time 2.5 --tolerance 0.001
   welkin diff before.glsl after.glsl -o difference.png`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 2 {
-				return usagef("diff takes two pictures or shaders, but was given %d", len(args))
-			}
-			return nil
-		},
+		Args: takes("two pictures or shaders", 2, 2),
+		RunE: f.run,
 	}
 	cmd.Flags().StringVarP(&f.output, "output", "o", "", "write a picture of the difference to `FILE`")
 	cmd.Flags().Float64Var(&f.tolerance, "tolerance", 0, "the highest `SCORE` that passes")
 	f.addTo(cmd)
 	f.quality.addTo(cmd)
-	cmd.RunE = job(f.run)
 	return cmd
 }
 
@@ -102,7 +97,7 @@ func (f *diffFlags) sides(cmd *cobra.Command, args []string) (sides [2]imageio.P
 			frame.Width, frame.Height = file.Width, file.Height
 		}
 	}
-	keepAlpha := !isOpaque(file.Picture)
+	keepAlpha := !file.IsOpaque()
 	// An EXR has alpha even when render was not asked for it, but then it is not premultiplied.
 	options.Floats, options.Sampling.Clamped, options.Sampling.Alpha = file.Floats != nil, file.Clamped, keepAlpha && file.Clamped || file.Premultiplied
 	var renderers [2]*render.Renderer
@@ -134,26 +129,8 @@ func (f *diffFlags) sides(cmd *cobra.Command, args []string) (sides [2]imageio.P
 		}
 		// Most shaders leave anything in alpha, and render drops it from a PNG.
 		if !keepAlpha {
-			makeOpaque(sides[i])
+			sides[i].MakeOpaque()
 		}
 	}
 	return sides, nil
-}
-
-func isOpaque(p imageio.Picture) bool {
-	for i := 3; i < 4*p.Width*p.Height; i += 4 {
-		if p.Floats != nil && p.Floats[i] != 1 || p.Floats == nil && p.Bytes[i] != 0xff {
-			return false
-		}
-	}
-	return true
-}
-
-func makeOpaque(p imageio.Picture) {
-	for i := 3; i < len(p.Floats); i += 4 {
-		p.Floats[i] = 1
-	}
-	for i := 3; i < len(p.Bytes); i += 4 {
-		p.Bytes[i] = 0xff
-	}
 }

@@ -28,14 +28,12 @@ func (f *frameFlags) addTo(cmd *cobra.Command) {
 	flags.Int32Var(&f.frame, "frame", 0, "the moment to draw, as frame `N`")
 	flags.Float64Var(&f.fps, "fps", 60, "`N` frames a second")
 	flags.StringVar(&f.mouse, "mouse", "", "hold the mouse down at `X,Y`, in pixels from the bottom left; X,Y,Z,W gives all of iMouse")
-	cmd.MarkFlagsMutuallyExclusive("time", "frame")
+	exclusive(cmd, "time", "frame")
 }
 
 func parseSize(text string) (width, height int, err error) {
-	w, h, _ := strings.Cut(strings.ToLower(text), "x")
-	width, errWidth := strconv.Atoi(w)
-	height, errHeight := strconv.Atoi(h)
-	if errWidth != nil || errHeight != nil {
+	width, height, ok := wholePair(text, "x")
+	if !ok {
 		return 0, 0, usagef("--size %q is not a width and a height, such as 1920x1080", text)
 	}
 	if err := render.CheckSize(width, height); err != nil {

@@ -44,11 +44,12 @@ Put -- before an expression that starts with a minus sign.`,
 			}
 			return nil
 		},
+		RunE: f.run,
 	}
 	cmd.Flags().StringArrayVar(&f.vary, "vary", nil, "evaluate along `NAME=VALUES`: a list a,b,c, or a range lo..hi or lo..hi:n")
 	cmd.Flags().StringVarP(&f.output, "output", "o", "", "with --vary, write a graph or a table to `FILE`: .png or .csv")
 	f.addTo(cmd)
-	cmd.RunE = job(f.run)
+	f.input.addEase(cmd)
 	return cmd
 }
 

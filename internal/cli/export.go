@@ -39,16 +39,14 @@ macros resolved. GLSL and Unity's Cg are translated into each other.
 			"  welkin export seascape --to unity --skybox --pipeline urp -o Seascape.shader",
 		Args: oneInput,
 	}
-	cmd.Flags().StringVar(&f.to, "to", "", "write for `HOST`: html, shadertoy, glsl or unity")
-	cmd.Flags().StringVar(&f.pipeline, "pipeline", "", "write for Unity's render `PIPELINE`: builtin (the default) or urp")
+	choiceFlag(cmd, &f.to, "to", "", "write for `HOST`: html, shadertoy, glsl or unity", "html", "shadertoy", "glsl", "unity")
+	choiceFlag(cmd, &f.pipeline, "pipeline", "", "write for Unity's render `PIPELINE`: builtin (the default) or urp", "builtin", "urp")
 	cmd.Flags().BoolVar(&f.skybox, "skybox", false, "write a Unity skybox, from the shader's mainCubemap")
 	cmd.Flags().StringVarP(&f.output, "output", "o", standardOutput, "write to `FILE`, or - for standard output")
 	cmd.Flags().BoolVar(&f.live, "live", false, "for --to glsl: keep the parameters as uniforms, for your page to set")
 	cmd.Flags().BoolVar(&f.noControls, "no-controls", false, "for --to html: leave out the sliders and buttons, as for a background")
 	f.input.addTo(cmd)
-	_ = cmd.RegisterFlagCompletionFunc("to", cobra.FixedCompletions([]string{"html", "shadertoy", "glsl", "unity"}, cobra.ShellCompDirectiveNoFileComp))
-	_ = cmd.RegisterFlagCompletionFunc("pipeline", cobra.FixedCompletions([]string{"builtin", "urp"}, cobra.ShellCompDirectiveNoFileComp))
-	cmd.RunE = job(func(_ *cobra.Command, args []string) error { return f.run(args[0]) })
+	cmd.RunE = func(_ *cobra.Command, args []string) error { return f.run(args[0]) }
 	return cmd
 }
 
@@ -71,13 +69,11 @@ func (f *exportFlags) writer() (exportWriter, error) {
 		return nil, usagef("--live is for --to glsl")
 	case f.to != "html" && f.noControls:
 		return nil, usagef("--no-controls is for --to html")
-	case f.pipeline != "" && f.pipeline != "builtin" && f.pipeline != "urp":
-		return nil, usagef("--pipeline %q is not one of builtin, urp", f.pipeline)
 	case f.to == "shadertoy" && json:
 		return as(export.ShadertoyJSON)
 	case f.to == "shadertoy":
 		return as(export.Shadertoy)
-	case (f.to == "html" || f.to == "glsl" || f.to == "unity") && json:
+	case json:
 		return nil, usagef("a .json file holds a shader for Shadertoy: give --to shadertoy, or another name")
 	case f.live:
 		return as(export.LiveGLSL)
@@ -85,10 +81,8 @@ func (f *exportFlags) writer() (exportWriter, error) {
 		return as(export.GLSL)
 	case f.to == "unity":
 		return f.unity, nil
-	case f.to == "html":
-		return f.html, nil
 	}
-	return nil, usagef("--to %q is not one of html, shadertoy, glsl, unity", f.to)
+	return f.html, nil
 }
 
 func (f *exportFlags) html(program *shader.Program) ([]export.File, diag.List, error) {

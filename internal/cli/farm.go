@@ -39,7 +39,6 @@ Other credentials come from a file or the environment, so that they do not show 
   --credentials FILE                          for a cluster with NATS credentials files`,
 		Example: "  welkin farm serve &\n  welkin farm work &\n  welkin render tunnel -o tunnel.mp4 --duration 10 --farm nats://" + usualFarm,
 		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(farmServeCommand(), farmWorkCommand(), farmStatusCommand(), farmCancelCommand())
 	return cmd
@@ -53,14 +52,14 @@ func farmServeCommand() *cobra.Command {
 		Short: "Hold a farm's queue and results, and print its URL",
 		Example: `  welkin farm serve
   welkin farm serve --listen :4222 --token-file token.txt --tls-cert hub.pem --tls-key hub.key`,
-		Args: cobra.NoArgs,
+		Args: noArguments,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&options.Listen, "listen", usualFarm, "listen on `HOST:PORT`; any but loopback needs a token or --tls-ca")
 	flags.StringVar(&options.Store, "store", "", "keep the jobs in `DIR` (default: welkin/farm in the user's cache folder)")
 	secrets.addTo(flags, "clients")
-	cmd.RunE = job(func(cmd *cobra.Command, _ []string) (err error) {
+	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		if options.Token, options.TLS, err = secrets.resolve(); err != nil {
 			return err
 		}
@@ -86,7 +85,7 @@ func farmServeCommand() *cobra.Command {
 		fmt.Fprintln(cmd.OutOrStdout(), server.URL)
 		<-ctx.Done()
 		return nil
-	})
+	}
 	return cmd
 }
 
@@ -96,7 +95,7 @@ func farmClient(cmd *cobra.Command, patience time.Duration, run func(ctx context
 	cmd.Flags().SortFlags = false
 	cmd.Flags().StringVar(&access.url, "server", "nats://"+usualFarm, "the farm's `URL`")
 	access.addTo(cmd.Flags())
-	cmd.RunE = job(func(_ *cobra.Command, args []string) error {
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		ctx, stop := interruptible()
 		defer stop()
 		conn, err := access.connect(ctx, patience)
@@ -105,7 +104,7 @@ func farmClient(cmd *cobra.Command, patience time.Duration, run func(ctx context
 		}
 		defer conn.Close()
 		return run(ctx, conn, args)
-	})
+	}
 	return cmd
 }
 
@@ -117,7 +116,7 @@ func farmWorkCommand() *cobra.Command {
 		Use:     "work",
 		Short:   "Draw a farm's jobs on this machine, until interrupted",
 		Example: "  welkin farm work\n  welkin farm work --server tls://hub:4222 --token-file token.txt --threads 6",
-		Args:    cobra.NoArgs,
+		Args:    noArguments,
 	}, forever, func(ctx context.Context, conn *farm.Conn, _ []string) error {
 		conn.Work(ctx, machine, version())
 		return nil
@@ -137,7 +136,7 @@ func farmStatusCommand() *cobra.Command {
 		Use:     "status",
 		Short:   "List a farm's jobs and workers",
 		Example: "  welkin farm status\n  welkin farm status --server nats://hub:4222 --json",
-		Args:    cobra.NoArgs,
+		Args:    noArguments,
 	}, 0, func(ctx context.Context, conn *farm.Conn, _ []string) error {
 		status, err := conn.Status(ctx)
 		if err != nil {
@@ -186,7 +185,7 @@ func farmCancelCommand() *cobra.Command {
 		Use:     "cancel JOB...",
 		Short:   "Stop jobs, and remove them from the farm",
 		Example: "  welkin farm cancel 3fa9c01b77e2",
-		Args:    cobra.MinimumNArgs(1),
+		Args:    takes("JOB...", 1, math.MaxInt),
 	}, 0, func(ctx context.Context, conn *farm.Conn, ids []string) error {
 		var errs []error
 		for _, id := range ids {

@@ -17,8 +17,6 @@ import (
 	"github.com/welkin-gfx/welkin/internal/farm"
 	"github.com/welkin-gfx/welkin/internal/files"
 	"github.com/welkin-gfx/welkin/internal/host"
-	"github.com/welkin-gfx/welkin/internal/render"
-	"github.com/welkin-gfx/welkin/internal/shader"
 )
 
 // submitFlags have a farm do a render's drawing. They change no pixel.
@@ -73,26 +71,23 @@ func (f *renderFlags) open(input string) (host.Source, error) {
 // serverStart is how long a submitter allows for a server that was started just before it.
 const serverStart = 5 * time.Second
 
-// submit makes a job of the input that has been compiled. A still has 0 frames.
-func (f *renderFlags) submit(spec shader.Spec, options render.Options, first render.Frame, frames, fade int) (_ *farm.Submission, withdraw func(), err error) {
-	input := &f.drawing.input
-	o := farm.Order{
-		Spec: spec, Files: f.farm.files, Channels: input.channels, Settings: input.assignments(),
-		Options: options, First: first, Frames: frames, Fade: fade,
-	}
-	path, err := filepath.Abs(f.output.path)
+// submit makes a farm's job of the input that has been compiled.
+func (j *renderJob) submit() (_ *farm.Submission, withdraw func(), err error) {
+	input := &j.drawing.input
+	o := farm.Order{Spec: j.program.Spec, Files: j.farm.files, Channels: input.channels, Settings: input.assignments(), Options: j.options, Still: j.still, Fade: j.fade}
+	path, err := filepath.Abs(j.output.path)
 	if err != nil {
 		return nil, nil, err
 	}
-	if o.Place = path + " " + f.film.shard; f.output.path == standardOutput {
+	if o.Place = path + " " + j.film.shard; j.output.path == standardOutput {
 		o.Place = fmt.Sprint("the output of process ", os.Getpid())
 	}
-	conn, err := f.farm.connect(context.Background(), serverStart)
+	conn, err := j.farm.connect(context.Background(), serverStart)
 	if err != nil {
 		return nil, nil, err
 	}
 	submission, err := conn.Submit(context.Background(), o)
-	if err != nil || f.output.path != standardOutput {
+	if err != nil || j.output.path != standardOutput {
 		return submission, submission.Close, err
 	}
 	return submission, beforeAnySignal(submission.Close), nil

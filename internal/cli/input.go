@@ -39,6 +39,11 @@ func (f *inputFlags) addTo(cmd *cobra.Command) {
 	flags.StringVar(&f.shader, "shader", "", "of an export's several shaders, take the one with this `ID`")
 }
 
+// addEase is for a command that takes keyframes.
+func (f *inputFlags) addEase(cmd *cobra.Command) {
+	choiceFlag(cmd, &f.ease, "ease", "linear", "`HOW` --set moves between keys: linear or smooth", "linear", "smooth")
+}
+
 // words returns the flags as another command would be given them.
 func (f *inputFlags) words() (words []string) {
 	add := func(flag string, values ...string) {
@@ -151,12 +156,4 @@ func (f *inputFlags) loadInput(input string, spec shader.Spec) (_ *shader.Progra
 		return nil, err
 	}
 	return f.load(spec)
-}
-
-// oneInput checks the arguments of a command that takes a single shader.
-func oneInput(cmd *cobra.Command, args []string) error {
-	if len(args) != 1 {
-		return usagef("%s takes one INPUT, a scene, a shader's file or - for standard input, but was given %d", cmd.Name(), len(args))
-	}
-	return nil
 }

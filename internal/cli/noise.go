@@ -4,7 +4,6 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,7 +52,7 @@ A size with a depth makes a volume, which always tiles. If both sides are odd, a
   welkin noise -o normal.png --sum ridged --tile --normal
   welkin noise -o chunk_2_0.r16 --size 1025x1025 --offset 2,0
   welkin noise -o cloud.ktx2 --size 128x128x128 --noise cellular --depth 8`,
-		Args: cobra.NoArgs,
+		Args: noArguments,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
@@ -61,8 +60,8 @@ A size with a depth makes a volume, which always tiles. If both sides are odd, a
 	flags.StringVar(&f.size, "size", "1024x1024", "the picture's size in pixels, as `WxH`, or WxHxD for a volume")
 	flags.StringVar(&f.offset, "offset", "", "draw the chunk that lies `X,Y` whole pictures to the right and down")
 	flags.IntVar(&f.depth, "depth", 0, "`BITS` to a channel: 8 or 16 in a PNG, and 8, 16 or 32 in a KTX2 or DDS file (default: the most)")
-	flags.StringVar(&f.noise, "noise", "simplex", "`NAME` of the noise: value, perlin, simplex or cellular")
-	flags.StringVar(&f.sum, "sum", "fbm", "`NAME` of the sum: fbm, turbulence, ridged or marble")
+	choiceFlag(cmd, &f.noise, "noise", "simplex", "`NAME` of the noise: value, perlin, simplex or cellular", namesOf(noises)...)
+	choiceFlag(cmd, &f.sum, "sum", "fbm", "`NAME` of the sum: fbm, turbulence, ridged or marble", namesOf(sums)...)
 	flags.Int32Var(&f.octaves, "octaves", 6, "add up `N` copies of the noise")
 	flags.Int32Var(&f.seed, "seed", 0, "another `N` is another pattern")
 	flags.Float64Var(&f.scale, "scale", 6, "fit `N` of the largest features across")
@@ -72,7 +71,7 @@ A size with a depth makes a volume, which always tiles. If both sides are odd, a
 	flags.BoolVar(&f.normals, "normal", false, "make the normal map of the heights")
 	flags.Float64Var(&f.relief, "relief", 0.3, "for --normal: a height of 1, in `WIDTHS` of the largest features")
 	f.engine.addTo(cmd)
-	cmd.RunE = job(func(*cobra.Command, []string) error { return f.run() })
+	cmd.RunE = func(*cobra.Command, []string) error { return f.run() }
 	return cmd
 }
 
@@ -145,12 +144,10 @@ func (f *noiseFlags) grid(format imageio.Format) (g noiseGrid, err error) {
 	if err := render.CheckSize(g.width*g.depth, g.height); err != nil {
 		return g, usagef("--size: a volume's slices are drawn side by side: %v", err)
 	}
-	x, y, _ := strings.Cut(cmp.Or(f.offset, "0,0"), ",")
-	var errX, errY error
-	g.x, errX = strconv.Atoi(strings.TrimSpace(x))
-	g.y, errY = strconv.Atoi(strings.TrimSpace(y))
+	var ok bool
+	g.x, g.y, ok = wholePair(cmp.Or(f.offset, "0,0"), ",")
 	switch across, down := maxNoiseReach/g.width, maxNoiseReach/g.height; {
-	case errX != nil || errY != nil:
+	case !ok:
 		return g, usagef("--offset %q is not two whole numbers, such as 2,-1", f.offset)
 	case g.x < -across || g.x > across || g.y < -down || g.y > down:
 		return g, usagef("--offset: at this size the limit is %d,%d either way", across, down)
@@ -181,14 +178,7 @@ func (f *noiseFlags) encoding(format imageio.Format, g noiseGrid) (imageio.Optio
 
 // input turns the flags into the shader's macros and constants.
 func (f *noiseFlags) input() (*inputFlags, error) {
-	noise, err := oneOf("--noise", f.noise, noises)
-	if err != nil {
-		return nil, err
-	}
-	sum, err := oneOf("--sum", f.sum, sums)
-	if err != nil {
-		return nil, err
-	}
+	noise, sum := noises[f.noise], sums[f.sum]
 	input := &inputFlags{
 		defines:  []string{"NOISE=" + noise, "SUM=WK_DEFINE_" + sum, fmt.Sprint("SIGNED=", sum == "FBM" || sum == "MARBLE"), fmt.Sprint("NORMALS=", f.normals)},
 		settings: []string{fmt.Sprint("seed=", f.seed), fmt.Sprint("tile=", f.tile)},
@@ -206,11 +196,4 @@ func (f *noiseFlags) input() (*inputFlags, error) {
 		input.settings = append(input.settings, fmt.Sprint(p.name, "=", p.value))
 	}
 	return input, nil
-}
-
-func oneOf[T any](flag, name string, choices map[string]T) (none T, err error) {
-	if choice, ok := choices[strings.ToLower(name)]; ok {
-		return choice, nil
-	}
-	return none, usagef("%s %q is not one of %s", flag, name, strings.Join(slices.Sorted(maps.Keys(choices)), ", "))
 }

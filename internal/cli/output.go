@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -49,8 +48,7 @@ var fileFormats = map[string]fileFormat{
 
 // formatNames lists the formats that have some quality.
 func formatNames(has func(fileFormat) bool) string {
-	names := slices.Sorted(maps.Keys(fileFormats))
-	return strings.Join(slices.DeleteFunc(names, func(name string) bool { return !has(fileFormats[name]) }), ", ")
+	return strings.Join(slices.DeleteFunc(namesOf(fileFormats), func(name string) bool { return !has(fileFormats[name]) }), ", ")
 }
 
 func anyFormat(fileFormat) bool { return true }
@@ -181,10 +179,7 @@ func outputFormat(output string) (imageio.Format, error) {
 type opacityCheck struct{ wanted, drawn, translucent bool }
 
 func (c *opacityCheck) add(p imageio.Picture) {
-	c.drawn = true
-	for i := 3; c.wanted && !c.translucent && i < 4*p.Width*p.Height; i += 4 {
-		c.translucent = p.Floats != nil && !(p.Floats[i] >= 1) || p.Floats == nil && p.Bytes[i] < 0xff
-	}
+	c.drawn, c.translucent = true, c.translucent || c.wanted && !p.IsOpaque()
 }
 
 func (c *opacityCheck) warn() {

@@ -36,12 +36,8 @@ A PNG has an automatic range, a legend, and marks for NaN, for infinity and for 
 got there. An EXR has the raw values. Put -- before an EXPR that begins with a minus.`,
 		Example: `  welkin probe tunnel --line 31 here --visit 24 -o density.png
   welkin probe clouds.frag --steps -o steps.png`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 && len(args) != 2 {
-				return usagef("probe takes an INPUT and perhaps an EXPR, in quotes if it has spaces, but was given %d arguments", len(args))
-			}
-			return nil
-		},
+		Args: takes("an INPUT and perhaps an EXPR, in quotes if it has spaces", 1, 2),
+		RunE: f.run,
 	}
 	flags := cmd.Flags()
 	flags.StringVarP(&f.output, "output", "o", "", "write the picture to `FILE`, a PNG or an EXR")
@@ -52,8 +48,7 @@ got there. An EXR has the raw values. Put -- before an EXPR that begins with a m
 	flags.BoolVar(&f.steps, "steps", false, "draw a sheet of every variable in a function, each "+stepSize+" unless --size is given")
 	flags.StringVar(&f.function, "function", "", "the function `NAME` for --steps (default: that of --line, or the entry point)")
 	f.addTo(cmd)
-	cmd.MarkFlagsMutuallyExclusive("line", "function")
-	cmd.RunE = job(f.run)
+	exclusive(cmd, "line", "function")
 	return cmd
 }
 

@@ -2,21 +2,12 @@ package cli
 
 import (
 	"cmp"
-	"context"
-	"image"
-	"io"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/welkin-gfx/welkin/internal/film"
 	"github.com/welkin-gfx/welkin/internal/host"
-	"github.com/welkin-gfx/welkin/internal/imageio"
-	"github.com/welkin-gfx/welkin/internal/lang/diag"
 	"github.com/welkin-gfx/welkin/internal/render"
-	"github.com/welkin-gfx/welkin/internal/shader"
 )
 
 type renderFlags struct {
@@ -65,10 +56,10 @@ A film starts at --time or --frame, and lasts for --duration or --frames. Over i
 	flags.drawing.quality.addTo(cmd)
 	cmd.Flags().StringVar(&flags.pass, "pass", "", "write the buffer or the computed texture called `NAME`, at its own size")
 	flags.film.addTo(cmd)
-	cmd.Flags().StringVar(&flags.drawing.input.ease, "ease", "linear", "`HOW` --set moves between keys: linear or smooth")
-	cmd.MarkFlagsMutuallyExclusive("pass", "projection")
+	flags.drawing.input.addEase(cmd)
+	exclusive(cmd, "pass", "projection")
 	flags.farm.addTo(cmd)
-	cmd.RunE = job(func(cmd *cobra.Command, args []string) error { return reportShaderFailure(flags.run(cmd, args[0])) })
+	cmd.RunE = func(cmd *cobra.Command, args []string) error { return reportShaderFailure(flags.run(cmd, args[0])) }
 	return cmd
 }
 
@@ -101,141 +92,27 @@ func (f *renderFlags) run(cmd *cobra.Command, input string) error {
 	if err != nil {
 		return err
 	}
-	frames, _, err := f.film.length(cmd, frame)
+	frames, fade, err := f.film.length(cmd, frame)
 	if err != nil {
 		return err
 	}
-	if hasLength(cmd) {
-		f.drawing.input.sun.film = render.Film{First: frame, Frames: frames}
+	if options.Film = (render.Film{First: frame, Frames: frames}); hasLength(cmd) {
+		f.drawing.input.sun.film = options.Film
 	}
-	if err := f.checkKeyframes(cmd, out); err != nil {
+	settings, err := f.drawing.input.parseSettings()
+	single := out.pattern == nil && out.picture != "" && f.film.sheet == ""
+	still := single && frames == 1 && !f.film.loop
+	switch {
+	case err != nil:
 		return err
-	}
-	switch single := out.pattern == nil && out.picture != "" && f.film.sheet == ""; {
 	case out.name == "wav":
-		options.Floats = true
 		const usualSeconds = 180 // as on Shadertoy
 		seconds := cmp.Or(f.film.duration, float64(f.film.frames)/frame.Rate, usualSeconds)
 		return renderSound(&f.drawing.input, input, options, out.path, frame.Time, seconds)
-	case single && frames == 1 && !f.film.loop:
-		return f.renderStill(input, options, out, frame)
-	case single && out.stream == nil:
+	case settings.NeedsFilm() && !hasLength(cmd):
+		return usagef("--set name=a..b moves over a film: give --duration SECONDS or --frames K, or pin the keys, as in a@0..b@4")
+	case single && !still && out.stream == nil:
 		return usagef("a %s file holds one frame: number the files, as in -o out/%%05d.%[1]s", out.name)
 	}
-	return (&filmJob{renderFlags: f, cmd: cmd, out: out, first: frame}).run(input, options)
-}
-
-func (f *renderFlags) checkKeyframes(cmd *cobra.Command, out output) error {
-	settings, err := f.drawing.input.parseSettings()
-	switch ease := f.drawing.input.ease; {
-	case ease != "linear" && ease != "smooth":
-		return usagef("--ease %q is not one of linear, smooth", ease)
-	case settings.NeedsFilm() && !hasLength(cmd) && out.name != "wav":
-		return usagef("--set name=a..b moves over a film: give --duration SECONDS or --frames K, or pin the keys, as in a@0..b@4")
-	}
-	return err
-}
-
-// load compiles the INPUT argument. With --pass, the frame takes that pass's size, and the options keep the shader's.
-func (f *renderFlags) load(input string, goal shader.Goal, frame *render.Frame, options *render.Options) (*shader.Program, error) {
-	source, err := f.open(input)
-	if err != nil {
-		return nil, err
-	}
-	program, err := f.drawing.input.load(shader.Spec{Source: source, Goal: goal, Projection: host.Projection(f.drawing.quality.projection), Pass: f.pass})
-	if err != nil {
-		return nil, err
-	}
-	if options.Replaying = showReplay(); program.Shown == nil {
-		return program, nil
-	}
-	options.Resolution = image.Pt(frame.Width, frame.Height)
-	if frame.Width, frame.Height, err = program.PictureSize(frame.Width, frame.Height); err != nil {
-		return nil, err
-	}
-	return program, render.CheckSize(frame.Width, frame.Height)
-}
-
-func (f *renderFlags) renderStill(input string, options render.Options, out output, frame render.Frame) error {
-	program, err := f.load(input, shader.ForPicture, &frame, &options)
-	if err != nil {
-		return err
-	}
-	if err := f.fitOutput(&out, program, &options); err != nil {
-		return err
-	}
-	options.Film = render.Film{First: frame, Frames: 1}
-	renderer, err := render.New(program, options)
-	if err != nil {
-		return err
-	}
-	if err := refuseOverwrite(f.inputs(), out.paths()...); err != nil {
-		return err
-	}
-	var drawer stillDrawer = renderer
-	if f.farm.wanted() {
-		submission, withdraw, err := f.submit(program.Spec, options, frame, 0, 0)
-		if err != nil {
-			return err
-		}
-		defer withdraw()
-		drawer = submission
-	}
-	if out.hasFaces() {
-		err = writeFaces(drawer, frame, out)
-	} else {
-		err = writeFrame(drawer, frame, out.path, out.picture, out.encoding)
-	}
-	if err != nil {
-		return err
-	}
-	warn(drawer.FrameWarnings())
-	return nil
-}
-
-// inputs lists the files that the job reads, once its shader has been built.
-func (f *renderFlags) inputs() []string {
-	paths := slices.Clone(f.drawing.input.read)
-	// Any of ffmpeg's arguments and of the farm's flags may name a file.
-	for _, word := range f.film.ffmpegWords {
-		paths = append(paths, strings.TrimPrefix(word, "file:"))
-	}
-	f.farm.set.VisitAll(func(flag *pflag.Flag) { paths = append(paths, flag.Value.String()) })
-	return paths
-}
-
-// A stillDrawer is a renderer, or a farm.
-type stillDrawer interface {
-	Stream(ctx context.Context, frame render.Frame, emit func(strip imageio.Picture) error) error
-	FrameWarnings() diag.List
-}
-
-// writeFrame draws a frame into a file, strip by strip.
-func writeFrame(drawer stillDrawer, frame render.Frame, path string, format imageio.Format, options imageio.Options) error {
-	return writeOutput(path, func(ctx context.Context, w io.Writer) error {
-		options.Texture.Cancel = ctx.Done()
-		encoder, err := imageio.NewWriter(w, format, frame.Width, frame.Height, options)
-		if err != nil {
-			return err
-		}
-		return streamFrame(ctx, drawer, frame, encoder, options)
-	})
-}
-
-// streamFrame draws a frame into an encoder, and closes that.
-func streamFrame(ctx context.Context, drawer stillDrawer, frame render.Frame, encoder *imageio.Writer, options imageio.Options) error {
-	opacity := opacityCheck{wanted: options.Channels == imageio.RGBA}
-	progress, async := newProgress(frame.Height, "rows"), encoder.Async()
-	err := drawer.Stream(ctx, frame, func(strip imageio.Picture) error {
-		progress.add(strip.Height)
-		opacity.add(strip)
-		return async.WriteRows(strip)
-	})
-	if err = cmp.Or(err, async.Wait()); err == nil {
-		err = encoder.Close()
-	}
-	if progress.close(); err == nil {
-		opacity.warn()
-	}
-	return err
+	return (&renderJob{renderFlags: f, cmd: cmd, out: out, options: options, still: still, fade: fade}).run(input)
 }

@@ -22,11 +22,11 @@ func scenesCommand() *cobra.Command {
 		Use:       "scenes [NAME]",
 		Short:     "List the built-in scenes, or one scene's parameters",
 		Example:   "  welkin scenes\n  welkin scenes seascape --json",
-		Args:      cobra.MaximumNArgs(1),
+		Args:      takes("at most one NAME", 0, 1),
 		ValidArgs: scene.Names(),
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	cmd.RunE = job(func(cmd *cobra.Command, args []string) error {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		names := args
 		if len(args) == 0 {
 			names = scene.Names()
@@ -49,7 +49,7 @@ func scenesCommand() *cobra.Command {
 			listParameters(table, scenes[0])
 		}
 		return table.Flush()
-	})
+	}
 	return cmd
 }
 
@@ -88,10 +88,10 @@ func newCommand() *cobra.Command {
 		Short:   "Start a shader of your own from a scene",
 		Long:    "Start a shader of your own from a scene. FILE must not exist yet; - is standard output.",
 		Example: "  welkin new dusk.glsl --from seascape",
-		Args:    cobra.ExactArgs(1),
+		Args:    takes("FILE", 1, 1),
 	}
 	cmd.Flags().StringVar(&from, "from", "sky", "the `SCENE` to copy")
-	cmd.RunE = job(func(_ *cobra.Command, args []string) error {
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		text, err := scene.Source(from)
 		if err != nil {
 			return err
@@ -101,7 +101,7 @@ func newCommand() *cobra.Command {
 			return err
 		}
 		return create(args[0], text)
-	})
+	}
 	return cmd
 }
 

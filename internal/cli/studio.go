@@ -28,12 +28,7 @@ func studioCommand() *cobra.Command {
 The studio listens on this machine only, and runs until Ctrl-C. A shader reads the same files as
 under render. Whoever has the address that it prints can change the shader's files.`,
 		Example: "  welkin studio\n  welkin studio clouds.glsl -I ../common",
-		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return nil
-			}
-			return oneInput(cmd, args)
-		},
+		Args:    takes(anInput, 0, 1),
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
@@ -41,7 +36,7 @@ under render. Whoever has the address that it prints can change the shader's fil
 	flags.BoolVar(&f.noOpen, "no-open", false, "print the address, but do not open a browser")
 	f.input.addTo(cmd)
 	flags.IntVar(&f.engine.threads, "threads", 0, "draw on `N` threads (default: one for each core)")
-	cmd.RunE = job(func(_ *cobra.Command, args []string) error { return f.run(args) })
+	cmd.RunE = func(_ *cobra.Command, args []string) error { return f.run(args) }
 	return cmd
 }
 

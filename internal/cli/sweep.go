@@ -32,12 +32,12 @@ The first axis runs across, and the second down. --size is that of one cell.`,
 		Example: `  welkin sweep sky --vary cover=0.2..0.8:4 --vary time=0,30 -o sheet.png
   welkin sweep clouds.glsl --vary 29:14=0.5,0.2 --vary noise=noise,wkPerlin -o sheet.png`,
 		Args: oneInput,
+		RunE: f.run,
 	}
 	cmd.Flags().StringArrayVar(&f.vary, "vary", nil, "an axis, as `WHAT=VALUES`: a list a,b,c, or n numbers, vectors or colours lo..hi:n")
 	cmd.Flags().StringVarP(&f.output, "output", "o", "", "write the sheet to `FILE`")
 	f.addTo(cmd)
 	setDefaultSize(cmd, 480, 270)
-	cmd.RunE = job(f.run)
 	return cmd
 }
 

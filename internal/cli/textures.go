@@ -16,28 +16,21 @@ import (
 	"github.com/welkin-gfx/welkin/internal/texture"
 )
 
-var (
-	mipmapKinds  = map[string]imageio.Mipmaps{"box": imageio.BoxMipmaps, "ggx": imageio.GGXMipmaps, "none": imageio.NoMipmaps}
-	colourSpaces = map[string]bool{"srgb": false, "linear": true} // whether each is linear
-)
+var mipmapKinds = map[string]imageio.Mipmaps{"box": imageio.BoxMipmaps, "ggx": imageio.GGXMipmaps, "none": imageio.NoMipmaps}
 
 // textureFlags are for KTX2 and DDS files. Each is empty unless it was given.
 type textureFlags struct{ mipmaps, colourSpace string }
 
 func (f *textureFlags) addTo(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.mipmaps, "mipmaps", "", "`KIND` of mipmaps in a KTX2 or DDS file: box (the default), none, or ggx for a cubemap that lights a scene")
-	cmd.Flags().StringVar(&f.colourSpace, "colour-space", "", "`NAME` with which an 8-bit KTX2 or DDS file is tagged: srgb (the default for an image), or linear for data")
+	choiceFlag(cmd, &f.mipmaps, "mipmaps", "", "`KIND` of mipmaps in a KTX2 or DDS file: box (the default), none, or ggx for a cubemap that lights a scene", namesOf(mipmapKinds)...)
+	choiceFlag(cmd, &f.colourSpace, "colour-space", "", "`NAME` with which an 8-bit KTX2 or DDS file is tagged: srgb (the default for an image), or linear for data", "linear", "srgb")
 }
 
 func (f *textureFlags) resolve(format imageio.Format) (options imageio.TextureOptions, err error) {
 	if *f != (textureFlags{}) && !format.IsTexture() {
 		return options, usagef("--mipmaps and --colour-space are for ktx2 and dds")
 	}
-	if options.Mipmaps, err = oneOf("--mipmaps", cmp.Or(f.mipmaps, "box"), mipmapKinds); err != nil {
-		return options, err
-	}
-	options.Linear, err = oneOf("--colour-space", cmp.Or(f.colourSpace, "srgb"), colourSpaces)
-	return options, err
+	return imageio.TextureOptions{Mipmaps: mipmapKinds[cmp.Or(f.mipmaps, "box")], Linear: f.colourSpace == "linear"}, nil
 }
 
 // layers returns how the picture of a program divides into faces or slices.
@@ -53,31 +46,32 @@ func layers(program *shader.Program, options render.Options) (shape imageio.Shap
 }
 
 // fitOutput settles what depends on the shader: the shape of the texture, and the depth and colour space that suit it.
-func (f *renderFlags) fitOutput(out *output, program *shader.Program, options *render.Options) (err error) {
+func (j *renderJob) fitOutput() (err error) {
+	out, program, options := &j.out, j.program, &j.options
 	encoding, t := &out.encoding, &out.encoding.Texture
 	if t.Shape, t.Layers, err = layers(program, *options); err != nil {
 		return err
 	}
 	// A pass is shown with its first row at the bottom. A cube or a volume is addressed by its rows' order, and has no top.
 	t.BottomFirst = program.Shown != nil && t.Shape != imageio.Flat
-	t.Linear = t.Linear || program.Shown != nil && f.output.texture.colourSpace == ""
+	t.Linear = t.Linear || program.Shown != nil && j.output.texture.colourSpace == ""
 	t.Threads = cmp.Or(options.Threads, runtime.GOMAXPROCS(0))
-	wantsSRGB := f.output.texture.colourSpace != "" && !t.Linear
-	if out.picture.IsTexture() && f.output.depth == 0 && !wantsSRGB {
+	wantsSRGB := j.output.texture.colourSpace != "" && !t.Linear
+	if out.picture.IsTexture() && j.output.depth == 0 && !wantsSRGB {
 		encoding.Depth = naturalDepth(program)
 	}
 	switch {
 	case out.hasFaces() && t.Shape != imageio.Cube:
 		return usagef("{} in the output's name stands for a cubemap's faces, so it needs --projection cube, or a --pass that is a cube")
-	case t.Mipmaps == imageio.GGXMipmaps && (t.Shape != imageio.Cube || out.hasFaces() || f.output.alpha):
+	case t.Mipmaps == imageio.GGXMipmaps && (t.Shape != imageio.Cube || out.hasFaces() || j.output.alpha):
 		return usagef("--mipmaps ggx is for a whole cubemap in one file, without --alpha, as from --projection cube")
 	case wantsSRGB && encoding.Depth != 8:
 		return usagef("--colour-space srgb is for a --depth of 8; floats are always linear")
-	case f.film.sheet != "" && out.picture.IsTexture() && t.Shape != imageio.Flat:
+	case j.film.sheet != "" && out.picture.IsTexture() && t.Shape != imageio.Flat:
 		return usagef("a %s sheet is a 2D texture, so its frames cannot be cubemaps or volumes", out.name)
 	}
 	options.Floats = out.floats()
-	options.Sampling.Alpha = f.output.alpha
+	options.Sampling.Alpha = j.output.alpha
 	options.Sampling.Clamped = !out.keepsRange()
 	options.Sampling.Half = out.keepsRange() && encoding.Depth == 16
 	return nil

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -28,6 +27,7 @@ a NaN or an infinity was born. With --line, tabulate values over the pixel's vis
 		Example: `  welkin trace tunnel --pixel 900,200 --call-depth 1
   welkin trace tunnel --pixel 900,200 --line 41 --watch here --watch seen.a -o ray.png`,
 		Args: oneInput,
+		RunE: f.run,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.pixel, "pixel", "", "the pixel, as `X,Y` from the bottom left, like gl_FragCoord")
@@ -41,18 +41,15 @@ a NaN or an infinity was born. With --line, tabulate values over the pixel's vis
 	flags.StringVarP(&f.output, "output", "o", "", "plot the watched values to `FILE`, a PNG")
 	f.addTo(cmd)
 	for _, listing := range []string{"call-depth", "unfold", "library"} {
-		cmd.MarkFlagsMutuallyExclusive("line", listing)
+		exclusive(cmd, "line", listing)
 	}
-	cmd.RunE = job(f.run)
 	return cmd
 }
 
 func (f *traceFlags) run(cmd *cobra.Command, args []string) error {
-	left, right, _ := strings.Cut(f.pixel, ",")
-	x, errX := strconv.Atoi(strings.TrimSpace(left))
-	y, errY := strconv.Atoi(strings.TrimSpace(right))
+	x, y, ok := wholePair(f.pixel, ",")
 	switch {
-	case errX != nil || errY != nil:
+	case !ok:
 		return usagef("say which pixel with two whole numbers, as in --pixel 320,180")
 	case f.line.Line == 0 && (len(f.watches) > 0 || f.output != ""):
 		return usagef("--watch and -o need a line to watch, as in --line 12")

@@ -3,6 +3,8 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,34 +17,62 @@ type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-// checkArguments has every command under cmd refuse a wrong number of arguments in plain words.
-func checkArguments(cmd *cobra.Command) {
-	for _, sub := range cmd.Commands() {
-		checkArguments(sub)
-	}
-	switch check := cmd.Args; {
-	case cmd.Name() == "help":
-		cmd.Args = func(_ *cobra.Command, args []string) error {
-			_, _, err := cmd.Root().Find(args)
-			return err
+// takes checks the number of a command's arguments.
+func takes(what string, least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return usagef("%s takes %s, but was given %d", cmd.Name(), what, len(args))
 		}
-	case check == nil:
-	case cmd.HasSubCommands():
-		// Only a command that can run has its arguments checked.
-		cmd.RunE = func(*cobra.Command, []string) error { return cmd.Help() }
-	default:
-		cmd.Args = func(_ *cobra.Command, args []string) error {
-			err := check(cmd, args)
-			if err == nil || errors.As(err, new(usageError)) {
-				return err
-			}
-			_, takes, some := strings.Cut(cmd.Use, " ")
-			if !some || strings.HasPrefix(takes, "-") {
-				takes = "no arguments"
-			}
-			return usagef("%s takes %s, but was given %d", cmd.Name(), takes, len(args))
-		}
+		return nil
 	}
+}
+
+const anInput = "one INPUT, a scene, a shader's file or - for standard input"
+
+var noArguments, oneInput = takes("no arguments", 0, 0), takes(anInput, 1, 1)
+
+// exclusive refuses more than one of some flags.
+func exclusive(cmd *cobra.Command, names ...string) {
+	cmd.Args = cobra.MatchAll(cmd.Args, func(*cobra.Command, []string) error {
+		given := slices.DeleteFunc(slices.Sorted(slices.Values(names)), func(name string) bool { return !cmd.Flags().Changed(name) })
+		if len(given) > 1 {
+			return usagef("give only one of --%s", strings.Join(given, " and --"))
+		}
+		return nil
+	})
+}
+
+// A choice is the value of a flag that takes one of some names, in any case.
+type choice struct {
+	value *string
+	names []string
+}
+
+func (c choice) String() string { return *c.value }
+func (c choice) Type() string   { return "string" }
+
+func (c choice) Set(text string) error {
+	if *c.value = strings.ToLower(text); !slices.Contains(c.names, *c.value) {
+		return fmt.Errorf("%q is not one of %s", text, strings.Join(c.names, ", "))
+	}
+	return nil
+}
+
+// choiceFlag adds a flag that takes one of some names, and has the shell complete them.
+func choiceFlag(cmd *cobra.Command, value *string, flag, usual, usage string, names ...string) {
+	*value = usual
+	cmd.Flags().Var(choice{value, names}, flag, usage)
+	_ = cmd.RegisterFlagCompletionFunc(flag, completeNames(names...)) // the flag is new
+}
+
+func namesOf[T any](choices map[string]T) []string { return slices.Sorted(maps.Keys(choices)) }
+
+// wholePair reads two whole numbers with something between them.
+func wholePair(text, between string) (first, second int, ok bool) {
+	left, right, _ := strings.Cut(strings.ToLower(text), between)
+	first, errFirst := strconv.Atoi(strings.TrimSpace(left))
+	second, errSecond := strconv.Atoi(strings.TrimSpace(right))
+	return first, second, errFirst == nil && errSecond == nil
 }
 
 // reword puts what cobra says of flags as the commands' own messages do.
@@ -60,11 +90,6 @@ func reword(err error) error {
 			return usagef("--%s takes no value", flag.Name)
 		}
 		return usagef("--%s %v", flag.Name, bad.Unwrap())
-	}
-	// This one has no type.
-	if _, rest, ok := strings.Cut(err.Error(), "none of the others can be; ["); ok {
-		names, _, _ := strings.Cut(rest, "]")
-		return usagef("give only one of --%s", strings.ReplaceAll(names, " ", " and --"))
 	}
 	return err
 }

@@ -43,11 +43,11 @@ func versionCommand() *cobra.Command {
 		Use:     "version",
 		Short:   "Show the version, and the back ends that this machine can use, the fastest first",
 		Example: "  welkin version\n  welkin version --json\n  welkin version --devices",
-		Args:    cobra.NoArgs,
+		Args:    noArguments,
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	cmd.Flags().BoolVar(&devices, "devices", false, "list the devices for --backend gpu instead")
-	cmd.RunE = job(func(cmd *cobra.Command, _ []string) error {
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if devices {
 			return listDevices(cmd.OutOrStdout(), asJSON)
 		}
@@ -57,6 +57,6 @@ func versionCommand() *cobra.Command {
 		}
 		_, err := fmt.Fprintf(cmd.OutOrStdout(), "welkin %s (%s, %s/%s)\nback ends: %s\n", r.Version, r.Go, r.OS, r.Arch, strings.Join(r.Backends, ", "))
 		return err
-	})
+	}
 	return cmd
 }

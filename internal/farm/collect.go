@@ -85,7 +85,7 @@ func (s *Submission) FrameWarnings() diag.List {
 	if !s.blank {
 		return nil
 	}
-	return s.player.Renderer.FrameWarnings() // This renderer has drawn nothing, so it gives the warning for a blank picture.
+	return render.BlankWarning(s.program)
 }
 
 func (s *Submission) planUnits(units iter.Seq[int]) {

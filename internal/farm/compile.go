@@ -19,7 +19,7 @@ type compiledJob struct {
 	job         *Job
 	fingerprint fingerprint // this machine's
 	clip        film.Clip
-	player      *film.Player
+	renderer    *render.Renderer
 	canvas      imageio.Picture
 	pack        packer
 }
@@ -79,11 +79,11 @@ func compileJob(ctx context.Context, fetch fetchFunc, machine render.Options) (*
 	if e.fingerprint, err = j.takeFingerprint(ctx, program, options); err != nil {
 		return nil, err
 	}
-	p := j.Picture
-	if e.clip = (film.Clip{Width: p.Width, Height: p.Height, Frames: max(j.Frames, 1), Floats: p.Floats}); p.Alpha {
-		e.clip.Encoding.Channels = imageio.RGBA
+	var encoding imageio.Options
+	if j.Picture.Alpha {
+		encoding.Channels = imageio.RGBA
 	}
-	e.clip, e.player, err = e.clip.Playing(program, options, j.first(), j.Fade)
+	e.clip, e.renderer, err = film.Play(program, options, encoding, j.Fade)
 	return e, err
 }
 
@@ -100,13 +100,10 @@ func (e *compiledJob) draw(ctx context.Context, t task) (o outcome, packed []byt
 		bottom, height := j.rows(t.unit(i))
 		picture := e.canvas.Rows(0, height)
 		var err error
-		var blank bool
 		if j.Frames > 0 {
 			err = e.clip.Draw(ctx, t.unit(i), picture)
-			blank = len(e.player.FrameWarnings()) > 0
 		} else {
-			err = e.player.Renderer.DrawStrip(ctx, j.first(), picture, bottom)
-			blank = len(e.player.Renderer.FrameWarnings()) > 0
+			err = e.renderer.DrawRows(ctx, j.first(), picture, bottom)
 		}
 		if ctx.Err() != nil {
 			return o, nil, context.Cause(ctx)
@@ -115,7 +112,7 @@ func (e *compiledJob) draw(ctx context.Context, t task) (o outcome, packed []byt
 			break
 		}
 		e.pack.add(picture)
-		o.Blank = append(o.Blank, blank)
+		o.Blank = append(o.Blank, e.renderer.FrameWarnings() != nil)
 	}
 	o.Seconds = time.Since(began).Seconds()
 	return o, e.pack.end(), nil

@@ -89,8 +89,8 @@ func drawTestFilm(ctx context.Context, on device.Device) (string, error) {
 	}
 	for _, floats := range []bool{true, false} {
 		options := render.Options{Device: on, Threads: 1, Floats: floats, Sampling: render.Sampling{Samples: 3, Shutter: 0.5, Alpha: !floats}}
-		clip := film.Clip{Width: 19, Height: 11, Frames: 3, Floats: floats}
-		clip, _, err = clip.Playing(program, options, render.Frame{Width: clip.Width, Height: clip.Height, Rate: 7}, 2)
+		options.Film = render.Film{First: render.Frame{Width: 19, Height: 11, Rate: 7}, Frames: 3}
+		clip, _, err := film.Play(program, options, imageio.Options{}, 2)
 		picture := imageio.NewPicture(clip.Width, clip.Height, floats)
 		for frame := 0; frame < clip.Frames && err == nil; frame++ {
 			err = clip.Draw(ctx, frame, picture)

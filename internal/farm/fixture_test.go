@@ -120,8 +120,8 @@ const (
 func orderOf(source string, frames, width, height int) Order {
 	return Order{
 		Spec:  shader.Spec{Source: host.Source{File: lang.File{Name: "a.glsl", Text: []byte(source)}}},
-		Files: NewRecorder(files.NewDisk(files.Allowed{})), Options: render.Options{Device: best},
-		First: render.Frame{Width: width, Height: height, Rate: 60}, Frames: frames,
+		Files: NewRecorder(files.NewDisk(files.Allowed{})), Still: frames == 0,
+		Options: render.Options{Device: best, Film: render.Film{First: render.Frame{Width: width, Height: height, Rate: 60}, Frames: max(frames, 1)}},
 	}
 }
 

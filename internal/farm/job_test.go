@@ -172,7 +172,7 @@ func TestOnlyFeedbackTiesAFilmToOneWorker(t *testing.T) {
 	const pass = "uniform float k; uniform sampler2D a; vec4 f(vec2 t) { return texture(a, t) + k; } void main() { gl_FragColor = texture(a, vec2(0)); }\n#pragma welkin pass a = f "
 	for words, serial := range map[string]bool{"steps(3)": false, "steps(3) feedback": true, "": true} {
 		order := orderOf(pass+words, 9, 4, 4)
-		order.Settings, order.First.Time = []string{"k=0..1"}, 0.001
+		order.Settings, order.Options.Film.First.Time = []string{"k=0..1"}, 0.001
 		if got := must(order.pack(t.Context())).record.Serial; got != serial {
 			t.Errorf("with %q, serial is %t", words, got)
 		}

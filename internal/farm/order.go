@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/welkin-gfx/welkin/internal/film"
 	"github.com/welkin-gfx/welkin/internal/render"
 	"github.com/welkin-gfx/welkin/internal/shader"
 )
@@ -25,21 +24,20 @@ type Order struct {
 	Channels, Settings []string
 	// The threads in Options are ignored, and its device only draws the test film.
 	Options render.Options
-	First   render.Frame
-	// Frames is 0 for a still. Fade is 0 unless the film is a loop.
-	Frames, Fade int
+	// A Still is shared out in strips. Fade is 0 unless the film is a loop.
+	Still bool
+	Fade  int
 	// Place says where the pixels will go. An equal order with the same Place, on this machine, is the same job.
 	Place string
 }
 
 // A packedJob is a job that is ready to be sent.
 type packedJob struct {
-	job    *Job
-	json   []byte
-	blobs  *blobs
-	record JobRecord
-	// player never draws. It only answers questions about the shader.
-	player *film.Player
+	job     *Job
+	json    []byte
+	blobs   *blobs
+	record  JobRecord
+	program *shader.Program
 }
 
 func (o Order) input() (in input, err error) {
@@ -62,13 +60,15 @@ func (o Order) input() (in input, err error) {
 
 // pack compiles the job as a worker will, and gathers all that this reads.
 func (o Order) pack(ctx context.Context) (p packedJob, err error) {
-	first, sampling := o.First, o.Options.Sampling
-	j := &Job{Version: Version, Frames: o.Frames, Fade: o.Fade, Picture: picture{
+	first, sampling := o.Options.Film.First, o.Options.Sampling
+	j := &Job{Version: Version, Frames: o.Options.Film.Frames, Fade: o.Fade, Picture: picture{
 		Width: first.Width, Height: first.Height, Frame: first.Index, Time: first.Time, Rate: first.Rate, Mouse: first.Mouse,
 		Floats: o.Options.Floats, Projection: string(o.Spec.Projection), Resolution: [2]int{o.Options.Resolution.X, o.Options.Resolution.Y},
 		Samples: sampling.Samples, Shutter: sampling.Shutter, Clamped: sampling.Clamped, Alpha: sampling.Alpha, Half: sampling.Half,
 	}}
-	p.job = j
+	if p.job = j; o.Still {
+		j.Frames = 0
+	}
 	if j.Input, err = o.input(); err != nil {
 		return p, err
 	}
@@ -82,15 +82,16 @@ func (o Order) pack(ctx context.Context) (p packedJob, err error) {
 		return p, err
 	}
 	options := j.options()
-	options.Device = o.Options.Device
+	p.program, options.Device = program, o.Options.Device
 	if j.Fingerprint, err = j.takeFingerprint(ctx, program, options); err != nil {
 		return p, err
 	}
-	frames := max(j.Frames, 1)
-	if p.player, err = film.NewPlayer(program, options, first, frames); err != nil {
+	renderer, err := render.New(program, options) // it never draws, but answers questions about the shader
+	if err != nil {
 		return p, err
 	}
-	p.player.Renderer.ReadAhead(frames + j.Fade)
+	frames := options.Film.Frames + j.Fade
+	renderer.ReadAhead(frames)
 	// What the recorder reads from now on is no part of the job.
 	p.blobs = &blobs{maps.Clone(o.Files.blobs.named), o.Files.blobs.bytes}
 	_, loaded := program.Read()
@@ -98,7 +99,7 @@ func (o Order) pack(ctx context.Context) (p packedJob, err error) {
 		if !slices.ContainsFunc(loaded, func(p *shader.Picture) bool { return p.Media == media }) {
 			continue
 		}
-		times, err := sortTimes(p.player.Times(frames + j.Fade))
+		times, err := sortTimes(renderer.Times(frames))
 		if err != nil {
 			return p, err
 		}
@@ -120,10 +121,10 @@ func (o Order) pack(ctx context.Context) (p packedJob, err error) {
 	id := sha256.Sum256(fmt.Appendf(nil, "%q %q %s", machine, o.Place, p.json))
 	p.record = JobRecord{
 		Version: Version, ID: fmt.Sprintf("%x", id[:6]), Name: filepath.Base(o.Spec.Source.Name), Host: machine, Submitter: newID(),
-		Unit: "frames", Serial: p.player.Renderer.FeedsBack(),
+		Unit: "frames", Serial: renderer.FeedsBack(),
 	}
 	if j.Frames == 0 { // each worker would have to draw the buffers whole
-		p.record.Unit, p.record.Serial = "strips", p.record.Serial || p.player.Renderer.HasBuffers()
+		p.record.Unit, p.record.Serial = "strips", p.record.Serial || renderer.HasBuffers()
 	}
 	return p, nil
 }

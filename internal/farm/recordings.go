@@ -69,16 +69,12 @@ func playedMedia(parsed *host.Shader) iter.Seq2[recordingName, *host.Media] {
 
 func sortTimes(times iter.Seq[float64]) (sorted []float64, _ error) {
 	for t := range times {
-		if sorted = append(sorted, t); len(sorted) > 2*maxTimes { // each may come twice
-			break
+		if sorted = append(sorted, t); len(sorted) > maxTimes {
+			return nil, fmt.Errorf("on a farm, a video or audio channel plays for at most %d frames", maxTimes)
 		}
 	}
-	if slices.Sort(sorted); len(sorted) <= 2*maxTimes {
-		if sorted = slices.Compact(sorted); len(sorted) <= maxTimes {
-			return sorted, nil
-		}
-	}
-	return nil, fmt.Errorf("on a farm, a video or audio channel plays for at most %d frames", maxTimes)
+	slices.Sort(sorted)
+	return slices.Compact(sorted), nil
 }
 
 // recordMedia plays media at each of the times. A picture that is shown again is stored once.

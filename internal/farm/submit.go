@@ -152,8 +152,13 @@ func (s *Submission) openQueue(ctx context.Context, tasks jetstream.Stream) erro
 // enqueue adds a message to the queue, unless it is there.
 func (c *Conn) enqueue(ctx context.Context, subject string) error {
 	_, err := c.js.Publish(ctx, subject, nil)
-	if isRefusal(err) && strings.Contains(err.Error(), "maximum messages per subject") { // This error has no code of its own.
-		return nil
+	if isRefusal(err) {
+		// The refusal of a second message has no code of its own, so the queue is asked whether it has the first.
+		if tasks, away := c.js.Stream(ctx, taskStream); away == nil {
+			if _, missing := tasks.GetLastMsgForSubject(ctx, subject); missing == nil {
+				return nil
+			}
+		}
 	}
 	return err
 }

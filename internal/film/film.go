@@ -1,6 +1,6 @@
 // Package film writes a run of frames: as numbered pictures, as one animation, or as a stream.
 //
-// A [Player] draws any frame that a [Clip] asks for, on all cores, and every format sends its frames
+// A renderer draws any frame that a [Clip] asks for, on all cores, and every format sends its frames
 // down one pipeline:
 //
 //	draw, in order ─▶ encode, several frames at once ─▶ emit, in order
@@ -12,6 +12,7 @@ package film
 import (
 	"bytes"
 	"context"
+	"io"
 	"iter"
 
 	"golang.org/x/sync/errgroup"
@@ -29,8 +30,10 @@ type Clip struct {
 	Rate          float64 // frames a second
 	Floats        bool    // Draw wants a picture of floats
 	Draw          DrawFunc
-	Encoding      imageio.Options
-	Threads       int
+	// Sound, if set, writes the first so many seconds of the audio as a WAV file.
+	Sound    func(ctx context.Context, w io.Writer, seconds float64) error
+	Encoding imageio.Options
+	Threads  int
 	// Watch, if set, is told how many frames are about to be drawn, and returns what to call after each.
 	Watch func(frames int) (step func())
 	// Prefetch, if set, is told which frames Draw will be asked for next, in rising order.

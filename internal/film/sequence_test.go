@@ -70,12 +70,10 @@ func sceneClip(b *testing.B, name string, threads int) Clip {
 	if err != nil {
 		b.Fatal(err)
 	}
-	c := Clip{Width: 1920, Height: 1080, Frames: 30, Rate: 60, Threads: threads}
-	options := render.Options{Threads: threads}
-	player, err := NewPlayer(program, options, render.Frame{Width: c.Width, Height: c.Height, Rate: c.Rate}, c.Frames)
+	film := render.Film{First: render.Frame{Width: 1920, Height: 1080, Rate: 60}, Frames: 30}
+	c, _, err := Play(program, render.Options{Threads: threads, Film: film}, imageio.Options{}, 0)
 	if err != nil {
 		b.Fatal(err)
 	}
-	c.Draw = player.Draw
 	return c
 }

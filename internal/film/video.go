@@ -39,8 +39,6 @@ func (k Container) HasSound() bool { return k.audio != "" }
 type Video struct {
 	Path      string
 	Container Container
-	// Sound, if set, writes the first so many seconds of the clip's audio as a WAV file.
-	Sound func(ctx context.Context, w io.Writer, seconds float64) error
 	// Arguments follow our own, and so override them.
 	Arguments []string
 }
@@ -76,14 +74,14 @@ func (c Clip) encodeVideo(ctx context.Context, v Video, name string) error {
 	frames, seconds := c.exactRate()
 	inputs := strings.Fields(fmt.Sprintf("-f rawvideo -pixel_format %s -video_size %dx%d -framerate %d/%d -i pipe:0",
 		layout, c.Width, c.Height, frames, seconds))
-	if v.Sound != nil {
+	if c.Sound != nil {
 		track, err := os.CreateTemp("", "welkin-*.wav")
 		if err != nil {
 			return err
 		}
 		defer os.Remove(track.Name())
 		defer track.Close()
-		if err := v.Sound(ctx, track, float64(c.Frames)/c.Rate); err != nil {
+		if err := c.Sound(ctx, track, float64(c.Frames)/c.Rate); err != nil {
 			return err
 		}
 		inputs = append(inputs, "-i", "file:"+track.Name())

@@ -59,6 +59,26 @@ func (p Picture) Rows(top, bottom int) Picture {
 	return p
 }
 
+// IsOpaque reports whether every pixel's alpha is at least 1.
+func (p Picture) IsOpaque() bool {
+	for i := 3; i < 4*p.Width*p.Height; i += 4 {
+		if !(p.value(i) >= 1) {
+			return false
+		}
+	}
+	return true
+}
+
+// MakeOpaque sets every pixel's alpha to 1.
+func (p Picture) MakeOpaque() {
+	for i := 3; i < len(p.Floats); i += 4 {
+		p.Floats[i] = 1
+	}
+	for i := 3; i < len(p.Bytes); i += 4 {
+		p.Bytes[i] = 0xff
+	}
+}
+
 // value returns sample i as a float, however the picture holds it.
 func (p Picture) value(i int) float32 {
 	if p.Floats != nil {

@@ -2,7 +2,6 @@ package render
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/welkin-gfx/welkin/internal/device"
 	"github.com/welkin-gfx/welkin/internal/device/cpu"
@@ -13,7 +12,7 @@ import (
 // Inspect draws all that comes before the Image of a program from [shader.Program.Inspecting], and returns what
 // runs that pass's pixels. It sees the pass's last step, the first face of a cube, and the first slice of a volume.
 func Inspect(ctx context.Context, program *shader.Program, options Options, frame Frame) (*cpu.Inspector, error) {
-	r, code, err := onCPU(program, options, "look inside a shader")
+	r, err := newRenderer(program, program.Image, device.Words, options)
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +38,7 @@ func Inspect(ctx context.Context, program *shader.Program, options Options, fram
 		return nil, err
 	}
 	call.Width, call.Height = layout.Width, layout.Height
-	return code.Inspect(call), nil
+	return root.code.Code.(*cpu.Code).Inspect(call), nil
 }
 
 // PacketLanes returns how many pixels of a pass a CPU back end runs in step. An inspector's code is longer, and may get fewer.
@@ -49,16 +48,4 @@ func PacketLanes(pass *shader.Pass, options Options) (int, error) {
 		return 0, err
 	}
 	return code.(*cpu.Code).PacketLanes(), nil
-}
-
-// onCPU returns a renderer whose root hands back its words as they are.
-func onCPU(program *shader.Program, options Options, job string) (*Renderer, *cpu.Code, error) {
-	if !options.OnCPU() {
-		return nil, nil, fmt.Errorf("the %s back end cannot %s, which takes the CPU's exact bits: use --backend cpu", options.Device.Name(), job)
-	}
-	r, err := newRenderer(program, program.Image, device.Words, options)
-	if err != nil {
-		return nil, nil, err
-	}
-	return r, r.graph.root.code.Code.(*cpu.Code), nil
 }

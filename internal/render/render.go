@@ -9,7 +9,6 @@ import (
 	"context"
 	"fmt"
 	"image"
-	"iter"
 	"runtime"
 	"slices"
 	"sync/atomic"
@@ -71,22 +70,29 @@ type Renderer struct {
 	drawn    *Frame // the frame that the graph's textures hold, if any
 	media    map[*shader.Picture]*playback
 
+	evaluation evaluation
+
 	// sawNumber is set once a pixel of the frame has been seen to hold no NaN.
 	sawNumber atomic.Bool
 	// sawColour is set once a pixel has been seen that is not all zeros, as a discarded one is.
 	sawColour atomic.Bool
 }
 
-// New returns a renderer of a program's image.
+// New returns a renderer of a program's image, or of the expression that stands in its place.
 func New(program *shader.Program, options Options) (*Renderer, error) {
 	output := device.BytePicture
-	if options.Floats || options.Sampling.count() > 1 {
+	if program.Spec.Goal == shader.ForValue {
+		output = device.Words
+	} else if options.Floats || options.Sampling.count() > 1 {
 		output = device.FloatPicture
 	}
 	return newRenderer(program, program.Image, output, options)
 }
 
 func newRenderer(program *shader.Program, root *shader.Pass, output device.Output, options Options) (*Renderer, error) {
+	if output == device.Words && !options.OnCPU() {
+		return nil, fmt.Errorf("the %s back end cannot look inside a shader, which takes the CPU's exact bits: use --backend cpu", options.Device.Name())
+	}
 	options.Device, options.Threads = options.device(), cmp.Or(options.Threads, runtime.GOMAXPROCS(0))
 	r := &Renderer{options: options, output: output, settings: program.Spec.Settings, media: map[*shader.Picture]*playback{}}
 	r.graph = newGraph(program, root, options.RedrawBuffers)
@@ -131,20 +137,24 @@ func (r *Renderer) NewPicture(width, height int) imageio.Picture {
 
 // Draw draws a whole frame into a picture from NewPicture. One made with Floats can also fill a picture of bytes.
 func (r *Renderer) Draw(ctx context.Context, frame Frame, into imageio.Picture) error {
+	return r.DrawRows(ctx, frame, into, 0)
+}
+
+// DrawRows draws the rows of a frame from bottom, which is even. The buffers are drawn only for the first rows that
+// are asked for.
+func (r *Renderer) DrawRows(ctx context.Context, frame Frame, into imageio.Picture, bottom int) error {
 	drawRows, err := r.begin(ctx, frame, into.Bytes != nil)
 	if err != nil {
 		return err
 	}
-	if r.options.Sampling.count() == 1 {
-		return drawRows(into, 0)
+	rows := into.Height
+	if r.options.Sampling.count() > 1 {
+		rows = r.stripRows(frame) // only a strip's sums are kept at once
 	}
-	// Only a strip's sums are kept at once.
-	for bottom, top := range strips(frame, r.stripRows(frame)) {
-		if err := drawRows(into.Rows(frame.Height-top, frame.Height-bottom), bottom); err != nil {
-			return err
-		}
+	for low := 0; low < into.Height && err == nil; low += rows {
+		err = drawRows(into.Rows(max(into.Height-low-rows, 0), into.Height-low), bottom+low)
 	}
-	return nil
+	return err
 }
 
 // HasBuffers reports whether any of the host's buffers has to be drawn whole before the image.
@@ -172,11 +182,8 @@ func (r *Renderer) begin(ctx context.Context, picture Frame, bytes bool) (drawRo
 			m.Time += samples[i].time * sampling.Shutter / frame.Rate
 			m.settings = r.options.Film.settingsAt(r.settings, m.Frame)
 		}
-		if err := r.refresh(ctx, m); err != nil {
-			return device.Call{}, err
-		}
 		m.clamped, m.alpha, m.half = clamped, sampling.Alpha, sampling.Half
-		call, err := r.call(ctx, g.root, m)
+		call, err := r.rootCall(ctx, m)
 		if call.Shift = samples[i].shift; g.program.Shown != nil {
 			call.Width, call.Height = picture.Width, picture.Height
 		}
@@ -198,16 +205,21 @@ func anySet[T byte | float32](numbers []T) bool {
 	return slices.ContainsFunc(numbers, func(x T) bool { return x != 0 })
 }
 
-// FrameWarnings says what is suspect about the frame that was drawn last.
+// FrameWarnings says what is suspect about the frame that was drawn last, if there is one.
 func (r *Renderer) FrameWarnings() diag.List {
-	switch {
-	case r.sawNumber.Load() && (r.sawColour.Load() || !r.graph.root.Discards):
+	if r.drawn == nil || r.sawNumber.Load() && (r.sawColour.Load() || !r.graph.root.Discards) {
 		return nil
-	case r.graph.root.Discards:
-		return diag.List{diag.Warnf(diag.BlankPicture, "%s: every pixel is discarded, clear black or NaN; welkin trace shows which", r.Program().Shader.Name)}
+	}
+	return BlankWarning(r.Program())
+}
+
+// BlankWarning is for a frame of a program in which no pixel shows.
+func BlankWarning(program *shader.Program) diag.List {
+	if program.Image.Discards {
+		return diag.List{diag.Warnf(diag.BlankPicture, "%s: every pixel is discarded, clear black or NaN; welkin trace shows which", program.Shader.Name)}
 	}
 	return diag.List{diag.Warnf(diag.BlankPicture, "%s: every pixel is NaN, which shows as black; look for 0/0, normalize of a zero vector, "+
-		"or sqrt, log or pow of a negative number", r.Program().Shader.Name)}
+		"or sqrt, log or pow of a negative number", program.Shader.Name)}
 }
 
 // stripBytes is about how much of a frame is in hand at once.
@@ -228,17 +240,6 @@ func (r *Renderer) stripRows(frame Frame) int {
 	return ((max(pixels, redrawn)-1)/frame.Width/cpu.TileSide + 1) * cpu.TileSide
 }
 
-// strips yields the bottom and the top of each strip of a frame, the highest first.
-func strips(frame Frame, rows int) iter.Seq2[int, int] {
-	return func(yield func(bottom, top int) bool) {
-		for bottom := (frame.Height - 1) / rows * rows; bottom >= 0; bottom -= rows {
-			if !yield(bottom, min(bottom+rows, frame.Height)) {
-				return
-			}
-		}
-	}
-}
-
 // Stream draws a frame in strips, the top one first. A strip lasts until emit returns.
 func (r *Renderer) Stream(ctx context.Context, frame Frame, emit func(strip imageio.Picture) error) error {
 	drawRows, err := r.begin(ctx, frame, !r.options.Floats)
@@ -247,8 +248,8 @@ func (r *Renderer) Stream(ctx context.Context, frame Frame, emit func(strip imag
 	}
 	rows := r.stripRows(frame)
 	buffer := r.NewPicture(frame.Width, min(rows, frame.Height))
-	for bottom, top := range strips(frame, rows) {
-		strip := buffer.Rows(0, top-bottom)
+	for bottom := (frame.Height - 1) / rows * rows; bottom >= 0; bottom -= rows {
+		strip := buffer.Rows(0, min(rows, frame.Height-bottom))
 		if err := drawRows(strip, bottom); err != nil {
 			return err
 		}
@@ -257,14 +258,4 @@ func (r *Renderer) Stream(ctx context.Context, frame Frame, emit func(strip imag
 		}
 	}
 	return nil
-}
-
-// DrawStrip draws the rows of a frame from bottom, which is even, as Stream would. The buffers are drawn
-// only for the first strip that is asked for.
-func (r *Renderer) DrawStrip(ctx context.Context, frame Frame, into imageio.Picture, bottom int) error {
-	drawRows, err := r.begin(ctx, frame, into.Bytes != nil)
-	if err != nil {
-		return err
-	}
-	return drawRows(into, bottom)
 }

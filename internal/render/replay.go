@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"iter"
 	"math"
 	"slices"
 
+	"github.com/welkin-gfx/welkin/internal/device"
 	"github.com/welkin-gfx/welkin/internal/lang/param"
 	"github.com/welkin-gfx/welkin/internal/shader"
 )
@@ -14,8 +16,17 @@ import (
 // FeedsBack reports whether a frame depends on all those before it, so that a late one is slow to reach.
 func (r *Renderer) FeedsBack() bool { return r.leadOf(r.graph) == always }
 
-// MayReplay reports whether some frame may need a pass to be drawn at the time of an earlier one.
-func (r *Renderer) MayReplay() bool { return r.graph.lead > 0 || r.recompiles() }
+// Times yields every moment at which some pass may run for the film's first so many frames.
+func (r *Renderer) Times(frames int) iter.Seq[float64] {
+	return func(yield func(float64) bool) {
+		film, k := r.options.Film, 0
+		if r.graph.lead > 0 || r.recompiles() {
+			k = min(-film.First.Index, 0)
+		}
+		for ; k < frames && yield(film.earlier(film.First, film.First.Index+k).Time); k++ {
+		}
+	}
+}
 
 // leadOf allows for keyframes that compile the shader anew: an earlier frame's passes may read further back.
 func (r *Renderer) leadOf(g *graph) int {
@@ -81,6 +92,17 @@ func (r *Renderer) use(g *graph) {
 // leadsTo reports whether a replay may carry on from one frame to another.
 func leadsTo(from *Frame, to Frame) bool {
 	return from != nil && 0 <= from.Index && from.Index < to.Index && from.Width == to.Width && from.Height == to.Height && from.Rate == to.Rate
+}
+
+// Reached returns how many frames of a fresh replay towards a frame of a program the renderer has behind it.
+func (r *Renderer) Reached(program *shader.Program, frame Frame) int {
+	frame, _ = r.options.shaderFrame(program, frame) // a frame that does not fit fails when it is drawn
+	last := r.drawn
+	if last != nil && r.graph.program == program &&
+		(*last == frame || leadsTo(last, frame) && last.Mouse == frame.Mouse && float32(last.Time) == float32(frame.AtIndex(last.Index).Time)) {
+		return max(last.Index, 0) + 1
+	}
+	return 0
 }
 
 // shaderFrame returns a picture's frame with the size that the shader is told of.
@@ -159,14 +181,16 @@ func (r *Renderer) restart(frame Frame, everyPass bool) *Frame {
 	return &from.frame
 }
 
-// refresh brings the declared passes that have no part in feedback to a moment within the frame.
-func (r *Renderer) refresh(ctx context.Context, m moment) error {
+// rootCall gathers what the root reads at a moment within the frame. First it brings the declared passes that have no
+// part in feedback to that moment.
+func (r *Renderer) rootCall(ctx context.Context, m moment) (device.Call, error) {
+	inner := moment{Frame: m.Frame, frameTime: m.frameTime, settings: m.settings} // only the root knows how it is stored
 	for _, t := range r.graph.targets {
 		if t.read && t.momentary {
-			if err := r.draw(ctx, t, m, t.steps); err != nil {
-				return err
+			if err := r.draw(ctx, t, inner, t.steps); err != nil {
+				return device.Call{}, err
 			}
 		}
 	}
-	return nil
+	return r.call(ctx, r.graph.root, m)
 }

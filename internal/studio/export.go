@@ -9,7 +9,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -214,29 +213,18 @@ func (p *exportPlan) writeStill(j job, program *shader.Program, options render.O
 }
 
 func (s *session) writeClip(j job, p *exportPlan, program *shader.Program, options render.Options, path string) error {
-	player, err := film.NewPlayer(program, options, p.first, p.frames)
+	if program.Sound != nil && p.first.Time+p.Seconds > render.MaxSoundSeconds && (p.extension == ".mp4" || p.extension == ".webm") {
+		return fmt.Errorf("a sound ends at %d seconds", render.MaxSoundSeconds)
+	}
+	options.Film = render.Film{First: p.first, Frames: p.frames}
+	clip, _, err := film.Play(program, options, imageio.Options{}, 0)
 	if err != nil {
 		return err
 	}
-	clip := film.Clip{
-		Width: p.Width, Height: p.Height, Frames: p.frames, Rate: p.Rate, Draw: player.Draw,
-		Threads: cmp.Or(options.Threads, runtime.GOMAXPROCS(0)), Watch: j.counter,
-	}
+	clip.Watch = j.counter
 	if write := map[string]func(context.Context, io.Writer) error{".gif": clip.WriteGIF, ".apng": clip.WriteAPNG}[p.extension]; write != nil {
 		return imageio.WriteFile(path, func(w io.Writer) error { return write(j, w) })
 	}
 	video := film.Video{Path: path, Container: map[string]film.Container{".mp4": film.MP4, ".webm": film.WebM}[p.extension]}
-	if program.Sound != nil {
-		if p.first.Time+p.Seconds > render.MaxSoundSeconds {
-			return fmt.Errorf("a sound ends at %d seconds", render.MaxSoundSeconds)
-		}
-		sound, err := render.NewSound(program, options)
-		if err != nil {
-			return err
-		}
-		video.Sound = func(ctx context.Context, w io.Writer, seconds float64) error {
-			return film.WriteWAV(ctx, w, sound, p.first.Time, seconds, 0)
-		}
-	}
 	return clip.WriteVideo(j, video)
 }

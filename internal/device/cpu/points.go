@@ -18,13 +18,11 @@ type Points struct {
 	size   int          // of a point's results
 }
 
-// NewPoints returns Points that have yet to be given a call.
-func (c *Code) NewPoints() *Points {
-	return &Points{code: c, worker: c.kernel.NewWorker(), batch: new(engine.Batch), size: len(c.pass.IR.Main().Root.Results) - 1}
-}
-
-// Bind gives the uniforms and the textures for the runs that follow.
-func (p *Points) Bind(call device.Call) {
+// Bind gives the code, the uniforms and the textures for the runs that follow.
+func (p *Points) Bind(c *Code, call device.Call) {
+	if p.code != c {
+		*p = Points{code: c, worker: c.kernel.NewWorker(), batch: new(engine.Batch), size: len(c.pass.IR.Main().Root.Results) - 1}
+	}
 	p.groups = p.groups[:0]
 	for group := 0; group*engine.Planes < p.size; group++ {
 		p.groups = append(p.groups, p.code.start(call, group).buffers)

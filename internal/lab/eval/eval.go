@@ -108,7 +108,7 @@ type feedback struct {
 	next  int // the frame that follows the state
 }
 
-func (f *feedback) prepare(ctx context.Context, evaluator *render.Evaluator, moment render.Frame) (err error) {
+func (f *feedback) prepare(ctx context.Context, evaluator *render.Renderer, moment render.Frame) (err error) {
 	if evaluator.FeedsBack() && moment.Index > 0 && moment.Index != f.next {
 		evaluator.StartFrom(f.state)
 		if err := evaluator.Advance(ctx, moment.AtIndex(moment.Index-1)); err != nil {
@@ -121,7 +121,7 @@ func (f *feedback) prepare(ctx context.Context, evaluator *render.Evaluator, mom
 	return err
 }
 
-func set(evaluator *render.Evaluator, program *shader.Program, assignment string) error {
+func set(evaluator *render.Renderer, program *shader.Program, assignment string) error {
 	settings, err := program.Spec.Settings.With(assignment)
 	if err != nil {
 		return err
@@ -153,12 +153,12 @@ func numbersOf(axis sweep.Axis) (at [][]float64, inputs []float32, err error) {
 	return at, inputs, nil
 }
 
-func start(program *shader.Program, options render.Options) (*Result, *render.Evaluator, error) {
-	evaluator, err := render.NewEvaluator(program, options)
+func start(program *shader.Program, options render.Options) (*Result, *render.Renderer, error) {
+	evaluator, err := render.New(program, options)
 	return &Result{Expression: program.Spec.Expression.Text, Type: program.Image.Tree.Output().Type}, evaluator, err
 }
 
-func (r *Result) add(ctx context.Context, evaluator *render.Evaluator, frame render.Frame, inputs []float32, points int) error {
+func (r *Result) add(ctx context.Context, evaluator *render.Renderer, frame render.Frame, inputs []float32, points int) error {
 	results, words := make([]float32, points*r.Type.Size), make([]uint32, r.Type.Size)
 	if err := evaluator.Evaluate(ctx, frame, inputs, results); err != nil {
 		return err

@@ -126,8 +126,6 @@ func Opaque(p imageio.Picture) *image.RGBA {
 	for i, x := range p.Floats {
 		shown.Pix[i] = uint8(imageio.Quantise(x, 255))
 	}
-	for i := 3; i < len(shown.Pix); i += 4 {
-		shown.Pix[i] = 0xff
-	}
+	imageio.Picture{Bytes: shown.Pix}.MakeOpaque()
 	return shown
 }

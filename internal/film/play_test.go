@@ -4,6 +4,7 @@ import (
 	"context"
 	"testing"
 
+	"github.com/welkin-gfx/welkin/internal/imageio"
 	"github.com/welkin-gfx/welkin/internal/render"
 	"github.com/welkin-gfx/welkin/internal/shadertest"
 )
@@ -14,17 +15,17 @@ func TestACancelledFrameLeavesTheNextAsItShouldBe(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	player, err := NewPlayer(program, render.Options{Floats: true}, render.Frame{Width: 1, Height: 1, Rate: 1}, 4)
+	clip, renderer, err := Play(program, render.Options{Floats: true, Film: render.Film{First: render.Frame{Width: 1, Height: 1, Rate: 1}, Frames: 4}}, imageio.Options{}, 0)
 	if err != nil {
 		t.Fatal(err)
 	}
-	picture := player.Renderer.NewPicture(1, 1)
+	picture := renderer.NewPicture(1, 1)
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
-	if player.Draw(t.Context(), 1, picture) != nil || player.Draw(cancelled, 2, picture) == nil {
+	if clip.Draw(t.Context(), 1, picture) != nil || clip.Draw(cancelled, 2, picture) == nil {
 		t.Fatal("only the cancelled frame should fail")
 	}
-	if err := player.Draw(t.Context(), 3, picture); err != nil || picture.Floats[0] != 10+20+30+40 {
+	if err := clip.Draw(t.Context(), 3, picture); err != nil || picture.Floats[0] != 10+20+30+40 {
 		t.Errorf("got %v, %v", picture.Floats[0], err)
 	}
 }
