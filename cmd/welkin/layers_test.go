@@ -16,7 +16,7 @@ const root = "."
 // import only from itself and from earlier lines.
 var layers = [][]string{
 	{"shaders", "internal/budget", "internal/files", "internal/memory", "internal/portable", "internal/lang/diag", "internal/ffmpeg"},
-	{"internal/sun", "internal/imageio"},
+	{"internal/lessons", "internal/sun", "internal/imageio"},
 	{"internal/lang", "internal/ir", "internal/media"},
 	{"internal/texture", "internal/engine"},
 	{"internal/lang/lower"},

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
+	"github.com/welkin-gfx/welkin/internal/lessons"
 	"github.com/welkin-gfx/welkin/shaders"
 )
 
@@ -23,8 +24,11 @@ func Names() []string {
 	return names
 }
 
-// Source returns a scene's GLSL.
+// Source returns the GLSL of a scene, or of a lesson's step.
 func Source(name string) ([]byte, error) {
+	if text := lessons.Source(name); text != nil {
+		return text, nil
+	}
 	text, err := fs.ReadFile(shaders.Scenes, name+extension)
 	if err == nil {
 		return text, nil

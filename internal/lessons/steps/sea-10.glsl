@@ -1,0 +1,77 @@
+#include <welkin/noise.glsl>
+
+uniform float wavelength = 90.0; // [2, 100]
+uniform float wind = 5.5; // [1, 10]
+uniform float height = 3.0; // [2, 12]
+uniform float sunHeight = 0.085; // [0, 0.5]
+uniform float cover = 0.5; // [0, 1]
+const int count = 56; // [1, 64]
+const float TAU = 6.2831853;
+const float GRAVITY = 9.81;
+
+float spectrum(float k) {
+    float ratio = GRAVITY / (k * wind * wind);
+    return 0.0081 * exp(-0.74 * ratio * ratio);
+}
+
+vec3 waves(vec2 p, float blur) {
+    float k = TAU / wavelength;
+    vec3 sum = vec3(0.0);
+    for (int i = 0; i < count && k * blur < 3.0; i++) {
+        float angle = 1.1 + 1.3 * sin(2.4 * float(i));
+        vec2 heading = vec2(cos(angle), sin(angle));
+        float phase = k * dot(heading, p) - sqrt(GRAVITY * k) * iTime;
+        phase += float(i * i);
+        float steepness = sqrt(spectrum(k) * log(1.13));
+        steepness *= 1.0 - smoothstep(1.0, 3.0, k * blur);
+        sum += steepness * vec3(sin(phase) / k, heading * cos(phase));
+        k *= 1.13;
+    }
+    return sum;
+}
+
+vec3 sky(vec3 ray) {
+    float away = distance(ray, normalize(vec3(0.25, sunHeight, 1.0)));
+    float low = exp(-11.0 * abs(ray.y));
+    vec3 colour = mix(vec3(0.02, 0.12, 0.3), vec3(1.3, 0.45, 0.12), low);
+    colour += vec3(1.0, 0.4, 0.1) * 0.016 / (0.002 + away * away);
+    colour += vec3(60, 30, 9) * (1.0 - smoothstep(0.015, 0.022, away));
+    vec2 p = ray.xz / (abs(ray.y) + 0.08) * vec2(0.7, 0.9);
+    float cloud = max(wkFbm(p, 5, wkOctaves(6)) + cover - 0.5, 0.0);
+    vec3 lit = vec3(1.0, 0.36, 0.16) * (0.5 + 0.25 / (0.03 + away * away));
+    lit = mix(vec3(0.09, 0.07, 0.13), lit, exp(-11.0 * cloud));
+    colour = mix(colour, lit, smoothstep(0.0, 0.15, cloud) * (1.0 - low));
+    return colour;
+}
+
+float fresnel(float facing) {
+    return 0.02 + 0.98 * pow(1.0 - facing, 5.0);
+}
+
+vec3 view(vec3 ray) {
+    if (ray.y > -0.0001) return sky(ray);
+    float t = max(height - 0.025 * wind * wind, 0.0) / -ray.y;
+    for (int i = 0; i < 10; i++) {
+        float above = height + t * ray.y - waves(t * ray.xz, 1.0).x;
+        t += above / (0.12 - ray.y);
+    }
+    vec3 wave = waves(t * ray.xz, t * sqrt(t / height) / iResolution.y);
+    vec3 normal = normalize(vec3(-wave.y, 1.0, -wave.z));
+    float mirrored = fresnel(min(abs(dot(normal, ray)), 1.0));
+    vec3 deep = vec3(0.001, 0.01, 0.025);
+    deep += vec3(0.0, 0.02, 0.022) * smoothstep(-0.3, 0.8, wave.x);
+    vec3 water = mix(deep, sky(reflect(ray, normal)), mirrored);
+    return mix(sky(ray), water, exp(-0.0005 * t));
+}
+
+void mainCubemap(out vec4 fragColor, vec2 fragCoord, vec3 eye, vec3 ray) {
+    fragColor = vec4(pow(1.0 - exp(-view(ray)), vec3(1.0 / 2.2)), 1.0);
+}
+
+void mainImage(out vec4 fragColor, in vec2 fragCoord) {
+    vec2 uv = (fragCoord - 0.5 * iResolution.xy) / iResolution.y;
+    vec3 ray = normalize(vec3(uv, 1.0));
+    vec3 colour = view(ray);
+    colour = 1.0 - exp(-colour);
+    fragColor = vec4(pow(colour, vec3(1.0 / 2.2)), 1.0);
+}
