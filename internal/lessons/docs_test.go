@@ -11,6 +11,8 @@ import (
 	"testing"
 	"text/template"
 
+	"github.com/rogpeppe/go-internal/diff"
+
 	"github.com/welkin-gfx/welkin/internal/imageio"
 	"github.com/welkin-gfx/welkin/internal/lessons"
 	"github.com/welkin-gfx/welkin/internal/render"
@@ -51,6 +53,12 @@ func command(step lessons.Step) string {
 	}
 }
 
+// changes returns the hunks of a unified diff that leads to a step from the one before.
+func changes(course lessons.Course, i int) string {
+	unified := string(diff.Diff("", []byte(course.Steps[i-1].Source), "", []byte(course.Steps[i].Source)))
+	return unified[strings.Index(unified, "@@"):]
+}
+
 func TestThePagesAreUpToDate(t *testing.T) {
 	for _, suffix := range []string{".md", ".zh-CN.md"} {
 		either := func(english, chinese string) string {
@@ -66,8 +74,9 @@ func TestThePagesAreUpToDate(t *testing.T) {
 			},
 			"suffix":  func() string { return suffix },
 			"number":  func(i int) int { return i + 1 },
-			"last":    func(course lessons.Course) string { return course.Steps[len(course.Steps)-1].Name },
+			"last":    func(course lessons.Course) lessons.Step { return course.Steps[len(course.Steps)-1] },
 			"command": command,
+			"changes": changes,
 		}).ParseFiles("testdata/pages.tmpl"))
 		check := func(name, form string, data any) {
 			var page bytes.Buffer

@@ -1,21 +1,26 @@
 // Package lessons holds four courses on shaders, in English and Simplified Chinese.
 //
-// A step's words are in its course's Go file, and its shader is steps/COURSE-N.glsl. The shaders have no prose, so
-// both languages share them. Everything else is derived: the marked lines, the place of each exercise, and the pages
-// under docs/lessons, which go test -update writes.
+// A course's words are in its Go file. Its shaders are in its .steps file, where each line of GLSL is written once,
+// after the first and the last step that have it:
+//
+//	1-1   |     vec3 colour = vec3(random(floor(p)));
+//	2-3   |     vec3 colour = vec3(noise(p));
+//	1-10  |     fragColor = vec4(colour, 1.0);
+//
+// The shaders have no prose, so both languages share them. Everything else is derived: each step's whole shader, its
+// marked lines, the place of its exercise, and the pages under docs/lessons, which go test -update writes.
 package lessons
 
 import (
 	"embed"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
-
-	"github.com/rogpeppe/go-internal/diff"
 )
 
-//go:embed steps/*.glsl
+//go:embed *.steps
 var shaders embed.FS
 
 // A Text says one thing in each language. A line is a paragraph, and code stands between backticks.
@@ -40,10 +45,8 @@ type Step struct {
 
 	// The rest is derived.
 	Name   string `json:"name"` // such as noise-3, which a command takes as it would a scene's
-	Source string `json:"source"`
-	// Changes are the hunks of a unified diff from the step before, and Marked are the lines that they add, from 1.
-	Changes string `json:"-"`
-	Marked  []int  `json:"marked"`
+	Source string `json:"-"`
+	Marked []int  `json:"marked"` // the lines that are new or changed, counted from 1
 }
 
 // A Tool is what an exercise is done with.
@@ -73,13 +76,14 @@ type Exercise struct {
 var Courses = sync.OnceValue(func() []Course {
 	courses := []Course{noise, orb, tunnel, sea}
 	for _, course := range courses {
+		code, err := shaders.ReadFile(course.Name + ".steps")
+		if err != nil {
+			panic(err) // It is embedded.
+		}
 		for i := range course.Steps {
 			step := &course.Steps[i]
 			step.Name = fmt.Sprint(course.Name, "-", i+1)
-			step.Source, step.Marked = string(Source(step.Name)), []int{}
-			if i > 0 {
-				step.Changes, step.Marked = compare(course.Steps[i-1].Source, step.Source)
-			}
+			step.Source, step.Marked = shaderAt(string(code), i+1)
 			step.Try.Line = step.subjectLine()
 		}
 	}
@@ -88,29 +92,33 @@ var Courses = sync.OnceValue(func() []Course {
 
 // Source returns the shader of the step with that name, or nil.
 func Source(name string) []byte {
-	text, _ := shaders.ReadFile("steps/" + name + ".glsl")
-	return text
-}
-
-// compare returns the hunks that turn one text into another, and the numbers of the new lines that are not blank.
-func compare(before, after string) (hunks string, added []int) {
-	unified := string(diff.Diff("before", []byte(before), "after", []byte(after)))
-	hunks = unified[max(strings.Index(unified, "@@"), 0):]
-	var number, ignored int
-	for line := range strings.Lines(hunks) {
-		switch line[0] {
-		case '@':
-			_, _ = fmt.Sscanf(line, "@@ -%d,%d +%d", &ignored, &ignored, &number) // the form is diff's own
-		case '+':
-			if line != "+\n" {
-				added = append(added, number)
-			}
-			number++
-		case ' ':
-			number++
+	for _, course := range Courses() {
+		if i := slices.IndexFunc(course.Steps, func(s Step) bool { return s.Name == name }); i >= 0 {
+			return []byte(course.Steps[i].Source)
 		}
 	}
-	return hunks, added
+	return nil
+}
+
+// shaderAt returns a step's shader from a .steps file, and the numbers of the lines that the step before lacks.
+func shaderAt(code string, step int) (source string, marked []int) {
+	var lines []string
+	marked = []int{}
+	for line := range strings.Lines(code) {
+		margin, text, _ := strings.Cut(line, "|")
+		var first, last int
+		if _, err := fmt.Sscanf(margin, "%d-%d", &first, &last); err != nil {
+			panic("a line of a course has no range of steps: " + line)
+		}
+		if step < first || step > last {
+			continue
+		}
+		lines = append(lines, strings.TrimPrefix(text, " "))
+		if first == step && step > 1 && strings.TrimSpace(text) != "" {
+			marked = append(marked, len(lines))
+		}
+	}
+	return strings.Join(lines, ""), marked
 }
 
 func (s *Step) subjectLine() (last int) {

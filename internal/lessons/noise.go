@@ -64,7 +64,7 @@ var noise = Course{
 				"相邻的点受到的推动差不多，于是图案像水里的墨一样被拉伸、折叠。这叫域扭曲（domain warping），因 Inigo Quilez 的介绍而广为人知。`iTime` 是以秒计的时间，它让推动不断变化。",
 		},
 		Try: Exercise{Tool: Slider, Subject: "warp", From: 0, To: 6, Text: Text{
-			"Take `warp` down to 0, which is the last step, and raise it slowly. Smoke turns into marble.",
+			"Take `warp` down to 0, to get the previous step back, and raise it slowly. Smoke turns into marble.",
 			"先把 `warp` 调到 0，画面就回到了上一步。再慢慢调大，看烟雾怎样变成大理石纹。",
 		}},
 	}, {
@@ -87,9 +87,9 @@ var noise = Course{
 			"之前我们一直是躺着看天。站起来，云层就成了头顶的天花板：视线越接近地平线，看到的云就越远。这种透视只需要一次除法：除以高出地平线的距离 `up`。\n" +
 				"看远处的东西，还要隔着更厚的空气。所以越靠近地平线，天色越浅，云也渐渐隐没其中。",
 		},
-		Try: Exercise{Tool: Probe, Subject: "p", Text: Text{
-			"Probe `p`, the point on the ceiling. Its y, in green, is the distance. See how slowly it grows overhead, and how fast near the horizon.",
-			"用探针查看 `p`，也就是天花板上的那个点。绿色的 y 分量就是距离：它在头顶变化得很慢，到了地平线附近却急剧增大。",
+		Try: Exercise{Tool: Slider, Subject: "scale", From: 1, To: 8, Text: Text{
+			"Raise `scale`. It now works as the height of the ceiling: the clouds lift away, and more of them fit into the sky. The horizon does not move.",
+			"调大 `scale`。现在它相当于天花板的高度：云层越升越高，天空里装下的云也越来越多，而地平线纹丝不动。",
 		}},
 	}, {
 		Title: Text{"Light the clouds", "给云打光"},

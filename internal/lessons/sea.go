@@ -34,7 +34,7 @@ var sea = Course{
 	}, {
 		Title: Text{"Add more waves", "叠加更多的波"},
 		Body: Text{
-			"Waves pass through each other, and their heights simply add. Each new one here is 1.4 times shorter than the last, with its own `heading` and its own starting phase.\n" +
+			"Waves pass through each other, and their heights simply add. Each new one here has 1.4 times the wavenumber of the one before, with its own `heading` and its own starting phase.\n" +
 				"Each also moves at its own speed, so they keep falling in and out of step. A tall crest is just a moment when several agree.",
 			"波与波可以互相穿过，高度直接相加。这里每个新波的波数是上一个的 1.4 倍，并且各有各的方向 `heading` 和初相位。\n" +
 				"它们的速度也各不相同，所以时而同步，时而错开。一个大浪，不过是几个波峰恰好碰到了一起。",
@@ -99,9 +99,9 @@ var sea = Course{
 			"之前的波陡是我们随手定的，而海洋学家实际测量过它。海浪谱 `spectrum` 描述了各种尺度的波各有多少能量。在 Pierson–Moskowitz 谱中，短波的波陡都差不多；而跑得比风速 `wind` 还快的长波，风推不动，也就几乎不存在。\n" +
 				"我们从谱中取 56 个波，波长从 90 米到约 10 厘米。比像素还小的波只会造成闪烁，所以用 `blur` 让它们随距离淡出。",
 		},
-		Try: Exercise{Tool: Sweep, Subject: "wind", From: 1, To: 8.5, Text: Text{
-			"Sweep `wind`, in metres a second. A breath of air makes only ripples. A stronger wind keeps those, and adds longer and longer waves beneath them.",
-			"扫描风速 `wind`，单位是米每秒。微风只能吹起涟漪；风大了，涟漪还在，底下又多出越来越长的波浪。",
+		Try: Exercise{Tool: Slider, Subject: "wind", From: 1, To: 8.5, Text: Text{
+			"Raise `wind` slowly from 1 metre a second. A breath of air makes only ripples. A stronger wind keeps those, and adds longer and longer waves beneath them.",
+			"把风速 `wind` 从每秒 1 米慢慢调大。微风只能吹起涟漪；风大了，涟漪还在，底下又多出越来越长的波浪。",
 		}},
 	}, {
 		Title: Text{"Give the waves height", "让波浪真正立起来"},

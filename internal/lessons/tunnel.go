@@ -15,7 +15,7 @@ var tunnel = Course{
 			"云没有表面，只有密度。函数 `density` 告诉我们空间中任意一点的雾有多浓。这里的密度在一个球的内部为正，在外面的晴空中为负。我们再用 welkin 着色器库里的噪声，让球变得凹凸不平。\n" +
 				"每个像素沿自己的光线 `ray` 看出去。眼下它只在距离 `depth` 处采样一次，并把结果显示成灰度。你看到的是云的一个切片。",
 		},
-		Try: Exercise{Tool: Slider, Subject: "depth", From: 3.5, To: 6.5, Text: Text{
+		Try: Exercise{Tool: Slider, Subject: "depth", From: 3, To: 6.5, Text: Text{
 			"Move `depth` slowly from 3 to 7. Like a medical scan, the slice enters the cloud, crosses it and leaves. Try to picture the whole shape.",
 			"把 `depth` 从 3 慢慢调到 7。就像做 CT 一样，切片进入云团，穿过它，再离开。试着在脑中拼出它的完整形状。",
 		}},

@@ -26,11 +26,11 @@ func Names() []string {
 
 // Source returns the GLSL of a scene, or of a lesson's step.
 func Source(name string) ([]byte, error) {
-	if text := lessons.Source(name); text != nil {
-		return text, nil
-	}
 	text, err := fs.ReadFile(shaders.Scenes, name+extension)
 	if err == nil {
+		return text, nil
+	}
+	if text := lessons.Source(name); text != nil {
 		return text, nil
 	}
 	if near := diag.Suggest(name, Names()); near != "" {
