@@ -147,6 +147,15 @@ func TestInBrowser(t *testing.T) {
 			}
 		})
 	}
+	for name, c := range computedCases {
+		t.Run("computed "+name, func(t *testing.T) {
+			text := exported(t, c.File, host.Options{}, GLSL)
+			for _, macro := range regexp.MustCompile(`\w*BUFFER_\d`).FindAllString(text, -1) {
+				b.run(t, strings.Replace(text, "\n", "\n#define "+macro+"\n", 1), 0, 0)
+			}
+			b.run(t, text, 0, 0)
+		})
+	}
 	t.Run("library", func(t *testing.T) { b.run(t, exported(t, wholeLibrary(t), host.Options{}, GLSL), 0, 0) })
 	for _, path := range must(filepath.Glob("../lang/printer/testdata/*sl")) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
@@ -168,7 +177,7 @@ func TestInBrowser(t *testing.T) {
 func exact(file lang.File) string {
 	p := must(host.Parse(file, host.Options{})).Image
 	p.Unit.Evaluate = lower.NewEvaluator(nil)
-	j := &job{Pass: p, Result: must(lang.Compile(p.Unit)), exporter: new(exporter), target: shadertoyTarget(nil)}
+	j := &job{Pass: p, Result: must(lang.Compile(p.Unit)), exporter: new(exporter), isImage: true, target: shadertoyTarget(nil)}
 	shader := must(printer.Print(j.withDefaults(j.Program, j.Program.Pruned().Globals), printer.Options{
 		Exact: true, MaxSteps: 1000, Sources: j.Sources, Evaluate: p.Unit.Evaluate, Entry: "welkin_main",
 		Input:   func(v *tree.Var) string { return v.Name },

@@ -30,6 +30,9 @@ var canvasValues = map[uniform.Meaning]value{
 // maxTextures is how many names of the form u_texN are kept free. WebGL 2 promises a pass that many textures.
 const maxTextures = 16
 
+// maxBuffers is as many as welkin reads back.
+const maxBuffers = 32
+
 // A canvas is one file with all the passes in it, each under a macro, as glslCanvas and glslViewer take them.
 type canvas struct {
 	*exporter
@@ -53,10 +56,16 @@ func (x *exporter) canvas() (string, error) {
 	case x.shader.Sound != nil:
 		x.warnf("the sound is left out; --to shadertoy keeps it")
 	}
+	err := x.plan(bufferRules{"a GLSL file", maxBuffers, func(filter texture.Filter, wrap texture.Wrap) bool {
+		return filter == texture.Linear && wrap == texture.Clamp
+	}})
+	if err != nil {
+		return "", err
+	}
 	// The hosts run all of one kind of buffer before the other, so to keep their order, all are of one kind.
 	c := &canvas{exporter: x, macro: "BUFFER_", prefix: "u_buffer", textures: make([]canvasInput, maxTextures)}
-	for _, p := range x.shader.Buffers {
-		for _, in := range p.Inputs {
+	for _, p := range x.buffers {
+		for _, in := range x.newJob(p).Inputs {
 			if in.Buffer == p {
 				c.macro, c.prefix = "DOUBLE_BUFFER_", "u_doubleBuffer"
 			}
@@ -64,7 +73,7 @@ func (x *exporter) canvas() (string, error) {
 	}
 	var header string
 	var headings, parts []string
-	for i, p := range append(slices.Clone(x.shader.Buffers), x.shader.Image) {
+	for i, p := range append(slices.Clone(x.buffers), x.shader.Image) {
 		head, heading, text, err := c.pass(p)
 		if err != nil {
 			return "", err
@@ -73,7 +82,7 @@ func (x *exporter) canvas() (string, error) {
 			headings = append(headings, heading)
 		}
 		switch {
-		case len(x.shader.Buffers) == 0:
+		case len(x.buffers) == 0:
 			parts = append(parts, text)
 		case i == 0:
 			parts = append(parts, "#if defined("+c.macro+"0)\n", text)
@@ -92,13 +101,11 @@ func (c *canvas) pass(p *host.Pass) (header, heading, text string, err error) {
 	c.declared = nil
 	j := c.newJob(p)
 	j.target = c.target()
-	j.sampler = func(name string, in host.Input, use tree.Expr) string {
-		return c.declare(name, in, use.Type().Name)
-	}
+	j.sampler = c.declare
 	const output = "outColor"
 	entry, program := "mainImage", j.fromOwnEntry()
 	if program == nil {
-		if entry, program = "main", j.Program; program.Output() == nil || program.Output().Type.Name != "vec4" {
+		if entry, program = "main", j.Program; program.Output() == nil || program.Output().Type.Name != "vec4" || j.draws != nil {
 			entry = "shade"
 		}
 	}
@@ -112,7 +119,7 @@ func (c *canvas) pass(p *host.Pass) (header, heading, text string, err error) {
 	})
 	main := map[string]string{
 		"mainImage": "void main() {\n    mainImage(" + output + ", gl_FragCoord.xy);\n}\n",
-		"shade":     "void main() {\n    shade();\n    " + output + " = " + printed.Colour + ";\n}\n",
+		"shade":     "void main() {\n" + j.shade(output, printed.Colour) + "}\n",
 	}[entry]
 	return printed.Header, printed.Heading, joined(startingValues(printed.Uniforms), declarations+"out vec4 "+output+";\n", j.macroLines(), printed.Source, main), nil
 }
@@ -149,7 +156,7 @@ func (c *canvas) target() *target {
 	for i := range maxTextures {
 		t.names = append(t.names, fmt.Sprint("u_tex", i), fmt.Sprint("u_tex", i, "Resolution"))
 	}
-	for i := range c.shader.Buffers {
+	for i := range c.buffers {
 		t.names = append(t.names, fmt.Sprint(c.prefix, i), fmt.Sprint(c.macro, i))
 	}
 	return t
@@ -160,7 +167,7 @@ func (c *canvas) declare(sampler string, in host.Input, typ string) string {
 	u := declaration{typ: typ}
 	if in.Buffer != nil {
 		// A buffer's texels are floats, and a sampler's default precision is low.
-		u.name = fmt.Sprint(c.prefix, slices.Index(c.shader.Buffers, in.Buffer))
+		u.name = fmt.Sprint(c.prefix, slices.Index(c.buffers, in.Buffer))
 		if in.Filter != texture.Linear || in.Wrap != texture.Clamp {
 			c.warnf("%s should be sampled as (%s, %s), which the file cannot ask for: its host will take linear and clamp", u.name, in.Filter, in.Wrap)
 		}

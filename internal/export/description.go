@@ -9,7 +9,6 @@ import (
 
 	"github.com/welkin-gfx/welkin/internal/host"
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
-	"github.com/welkin-gfx/welkin/internal/lang/tree"
 	"github.com/welkin-gfx/welkin/internal/lang/types"
 	"github.com/welkin-gfx/welkin/internal/shader"
 	"github.com/welkin-gfx/welkin/internal/texture"
@@ -76,7 +75,7 @@ type describer struct {
 	// A pass whose size alone is asked for is not in the program's list, so passes are known by their Order.
 	passes   map[int]*shader.Pass
 	orders   []int
-	drawn    map[int]bool
+	drawn    map[int]*shader.Pass
 	pictures []*shader.Picture
 	// offered are the parameters that can be live, and values has those that some pass has turned out to read.
 	offered []shader.Parameter
@@ -88,12 +87,17 @@ func Describe(program *shader.Program) (*Description, diag.List, error) {
 	if program.Image == nil {
 		return nil, nil, fmt.Errorf("%s has sound but no picture; render it to a .wav file, or export it --to shadertoy", program.Shader.Name)
 	}
-	d := &describer{exporter: exporter{program: program}, passes: map[int]*shader.Pass{}, drawn: map[int]bool{}, values: map[string]numbers{}}
-	d.follow(program.Image)
-	d.follow(program.Sound)
+	d := &describer{exporter: exporter{program: program}, passes: map[int]*shader.Pass{}, drawn: map[int]*shader.Pass{}, values: map[string]numbers{}}
+	addDrawn(d.drawn, program.Image)
+	addDrawn(d.drawn, program.Sound)
+	for _, p := range d.drawn {
+		for _, other := range passesReadBy(p) {
+			d.passes[other.Order] = other
+		}
+	}
+	maps.Copy(d.passes, d.drawn)
 	d.orders = slices.Sorted(maps.Keys(d.passes))
-	parameters, sizing := program.Parameters(), d.sizingNames()
-	d.offered = slices.DeleteFunc(slices.Clone(parameters), func(p shader.Parameter) bool { return sizing[p.Name] })
+	d.offered = mayVary(program)
 
 	result := &Description{Image: d.indexOf(program.Image), Parameters: []webParameter{}}
 	if program.Sound != nil {
@@ -110,7 +114,7 @@ func Describe(program *shader.Program) (*Description, diag.List, error) {
 	if result.Pictures, err = d.packPictures(); err != nil {
 		return nil, nil, err
 	}
-	for _, p := range parameters {
+	for _, p := range program.Parameters() {
 		if value := d.values[p.Name]; value != nil {
 			result.Parameters = append(result.Parameters, webParameter{p.Name, p.Description, kindOf(p), value, p.Range})
 		} else if p.IsMarked() && !program.IsLive(p.Name) && !host.IsBuiltIn(p.At.File) {
@@ -120,45 +124,7 @@ func Describe(program *shader.Program) (*Description, diag.List, error) {
 	return result, d.warnings, nil
 }
 
-// follow notes a pass that is drawn, and those that it needs.
-func (d *describer) follow(p *shader.Pass) {
-	if p == nil || d.drawn[p.Order] {
-		return
-	}
-	d.passes[p.Order], d.drawn[p.Order] = p, true
-	for _, b := range p.Bindings {
-		if b.Reads {
-			d.follow(b.Pass)
-		}
-	}
-	for _, other := range passesReadBy(p) {
-		if d.passes[other.Order] == nil {
-			d.passes[other.Order] = other
-		}
-	}
-}
-
 func (d *describer) indexOf(p *shader.Pass) int { return slices.Index(d.orders, p.Order) }
-
-// sizingNames returns the globals that go into the size or the steps of a pass, which stay as they are.
-func (d *describer) sizingNames() map[string]bool {
-	names, seen := map[string]bool{}, map[*tree.Var]bool{}
-	var queue []tree.Expr
-	for _, p := range d.passes {
-		if p.Declared != nil {
-			queue = append(append(queue, p.Declared.Size...), p.Declared.Steps)
-		}
-	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		tree.Walk(queue[0], func(node tree.Node) bool {
-			if ref, ok := node.(*tree.Ref); ok && !seen[ref.Var] {
-				seen[ref.Var], names[ref.Var.Name], queue = true, true, append(queue, ref.Var.Init)
-			}
-			return true
-		})
-	}
-	return names
-}
 
 func (d *describer) pass(p *shader.Pass) (pass webPass, err error) {
 	pass = webPass{webForm: formOf(p.Form()), Name: p.Name, Size: "picture"}
@@ -179,7 +145,7 @@ func (d *describer) pass(p *shader.Pass) (pass webPass, err error) {
 			return pass, err
 		}
 	}
-	if !d.drawn[p.Order] {
+	if d.drawn[p.Order] == nil {
 		return pass, nil
 	}
 	if p.Retains() && p != d.program.Image && p != d.program.Sound {

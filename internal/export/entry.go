@@ -3,7 +3,6 @@ package export
 import (
 	"slices"
 
-	"github.com/welkin-gfx/welkin/internal/lang"
 	"github.com/welkin-gfx/welkin/internal/lang/tree"
 	"github.com/welkin-gfx/welkin/internal/lang/types"
 )
@@ -20,7 +19,8 @@ func hasSignature(f *tree.Func, entry string) bool {
 }
 
 // fromOwnEntry returns the program with the shader's own mainImage, or its like, in the place of the main
-// that welkin wrote round it. It returns nil if there is none that Shadertoy could call.
+// that welkin wrote round it. It returns nil if there is none that Shadertoy could call, or if the image
+// has only mainCubemap, and so shows a panorama.
 func (j *job) fromOwnEntry() *tree.Program {
 	program := tree.Rewrite{}.Apply(j.Program)
 	var own *tree.Func
@@ -30,7 +30,7 @@ func (j *job) fromOwnEntry() *tree.Program {
 		}
 		return true
 	})
-	if own == nil || signatures[j.Entry] == nil || j.panorama {
+	if own == nil || signatures[j.Entry] == nil || j.isImage && j.Entry == "mainCubemap" {
 		return nil
 	}
 	if j.Entry == "mainSound" && len(own.Params) == 1 {
@@ -57,7 +57,7 @@ func (j *job) fromOwnEntry() *tree.Program {
 func (j *job) asMainImage() *tree.Program {
 	program := tree.Rewrite{}.Apply(j.Program)
 	output := program.Output()
-	fits := output != nil && output.Type.Name == "vec4"
+	fits := output != nil && output.Type.Name == "vec4" && j.draws == nil
 	visit := func(node tree.Node) bool {
 		ref, ok := node.(*tree.Ref)
 		fits = fits && (!ok || ref.Var != output)
@@ -85,13 +85,13 @@ func (j *job) withCubemap(original *tree.Program) (program *tree.Program, entry 
 	const name = "mainCubemap"
 	program = tree.Rewrite{}.Apply(original)
 	i := slices.IndexFunc(program.Functions, func(f *tree.Func) bool { return f.Name == name && hasSignature(f, name) })
-	if i < 0 || j.Pass != j.shader.Image {
+	if i < 0 || !j.isImage {
 		return original, nil
 	}
 	own := program.Functions[i]
 	for _, v := range globalsOf(program, own) {
-		if slices.ContainsFunc(j.Result.Passes, func(p *lang.Pass) bool { return p.Sampler.Name == v.Name }) {
-			j.warnf("mainCubemap is left out, since it reads the computed texture '%s'", v.Name)
+		if c := j.computedNamed(j.unit, v.Name); c != nil && !c.called && c.buffers == nil {
+			j.warnf("mainCubemap is left out, since it reads the computed texture '%s', which the image does not", v.Name)
 			return original, nil
 		}
 	}

@@ -34,32 +34,37 @@ const (
 type exporter struct {
 	program  *shader.Program
 	shader   *host.Shader
-	checked  map[*host.Pass]*lang.Result
 	live     bool // parameters stay uniforms
 	warnings diag.List
+
+	// These are for Shadertoy and GLSL.
+	rules    bufferRules
+	computed []*computed
+	buffers  []*host.Pass // the shader's own, and those that stand for computed textures, in their order
 }
 
 // Export returns the text of a program that has the goal shader.ForEverything, and what the format cannot keep.
 func Export(program *shader.Program, format Format) (text string, warnings diag.List, err error) {
-	x := &exporter{program: program, shader: program.Shader, checked: map[*host.Pass]*lang.Result{}, live: format == LiveGLSL}
-	for _, pass := range program.All() {
-		if pass.Declared != nil {
-			continue
-		}
-		x.checked[pass.Unit.Source] = pass.Checked
-		for _, p := range passesReadBy(pass) {
-			if p.Declared != nil {
-				return "", nil, diag.List{p.Unit.Sources.Errorf(diag.Unsupported, p.Declared.At,
-					"'%s' is a computed texture, which this format has no way to draw; --to html can", p.Declared.Sampler.Name)}
-			}
-		}
-	}
+	x := &exporter{program: program, shader: program.Shader, live: format == LiveGLSL}
 	if format == GLSL || format == LiveGLSL {
 		text, err = x.canvas()
 	} else {
 		text, err = x.shadertoy(format == ShadertoyJSON)
 	}
 	return text, x.warnings, err
+}
+
+// addDrawn adds a pass, and those whose texels it needs, by their Order.
+func addDrawn(drawn map[int]*shader.Pass, p *shader.Pass) {
+	if p == nil || drawn[p.Order] != nil {
+		return
+	}
+	drawn[p.Order] = p
+	for _, b := range p.Bindings {
+		if b.Reads {
+			addDrawn(drawn, b.Pass)
+		}
+	}
 }
 
 // passesReadBy returns the passes whose texels or sizes a pass needs.
@@ -88,50 +93,86 @@ type job struct {
 	*lang.Result
 	*exporter
 	settings param.Settings
-	// panorama is set for an image that has only mainCubemap, and so shows every direction.
-	panorama bool
+	unit     *shader.Unit
+	isImage  bool
+	draws    *computed // the texture of which the pass is a step, if it is such
+	step     int
 	target   *target
-	// sampler returns the host's name for a sampler that is bound to in, or "" if it is to read as black.
-	sampler func(name string, in host.Input, use tree.Expr) string
+	// sampler returns the host's name for a sampler of some type that is bound to in, or "" if it is to read as black.
+	sampler func(name string, in host.Input, typ string) string
 
-	uniforms []string // the host's own that the text names
-	macros   []macro
+	uniforms                []string // the host's own that the text names
+	macros                  []macro
+	kept                    []string // the functions of the tree that only those below call
+	prototypes, definitions []string // of the functions that stand for computed textures
 }
 
-func (x *exporter) newJob(p *host.Pass) *job {
-	checked := x.checked[p]
-	return &job{Pass: p, Result: checked, exporter: x, settings: x.program.Spec.Settings, panorama: p == x.shader.Image && checked.Entry == "mainCubemap"}
+// newJob takes one of the shader's own passes, or a buffer of a computed texture.
+func (x *exporter) newJob(source *host.Pass) *job {
+	j := &job{exporter: x, settings: x.program.Spec.Settings, isImage: source == x.shader.Image}
+	var p *shader.Pass
+	for _, own := range x.program.All() {
+		if own.Declared == nil && own.Unit.Source == source {
+			p = own
+		}
+	}
+	for _, c := range x.computed {
+		if step := slices.Index(c.buffers, source); step >= 0 {
+			p, j.draws, j.step = c.Pass, c, step
+		}
+	}
+	j.Pass, j.Result, j.unit = p.Unit.Source, p.Checked, p.Unit
+	j.bindComputed()
+	j.addLookups()
+	return j
 }
 
-// print returns the text of a program that has been made from the pass's.
+// print returns the text of a program that has been made from the pass's. That has the function entry in place of main.
 func (j *job) print(program *tree.Program, entry, output string) (*printer.Shader, error) {
 	colours := map[string][4]float32{}
-	if j.live {
-		program = withLiveConstants(program, j.program.Parameters())
-	}
 	program, cubemap := j.withCubemap(program)
-	needed, second := program.Pruned().Globals, ""
+	second := ""
 	if cubemap != nil {
-		needed, second = slices.Concat(needed, globalsOf(program, cubemap)), cubemap.Name
+		second = cubemap.Name
+	}
+	if j.live {
+		program = withLiveConstants(program, mayVary(j.program))
+	}
+	needed := program.Pruned().Globals
+	for _, f := range program.Functions {
+		if f.Name == second || slices.Contains(j.kept, f.Name) {
+			needed = append(needed, globalsOf(program, f)...)
+		}
 	}
 	printed, err := printer.Print(j.withDefaults(program, needed), printer.Options{
-		Sources: j.Sources, Evaluate: lower.NewEvaluator(nil), Entry: entry, SecondEntry: second, Output: output, Reserved: j.reserved(),
+		Sources: j.Sources, Evaluate: lower.NewEvaluator(nil), Entry: entry, SecondEntry: second, Kept: j.kept, Output: output, Reserved: j.reserved(),
 		Input: j.input, Uniform: j.uniform,
 		Sampler: func(name string, use tree.Expr) (string, bool) {
 			in, _ := j.InputOf(name, use.Type().Name)
-			if colours[name] = colourOf(in); isFlat(in) {
+			if colours[name] = colourOf(in); isFlat(in) || j.emulated(name) != nil {
 				return "", false
 			}
-			text := j.sampler(name, in, use)
+			text := j.sampler(name, in, use.Type().Name)
 			return text, text != ""
 		},
 		Unbound: func(name string) [4]float32 { return colours[name] },
+		Lookup: func(name string) func(*tree.Builtin, []string) string {
+			if c := j.emulated(name); c != nil {
+				return func(call *tree.Builtin, args []string) string { return j.lookup(c, call, args) }
+			}
+			return nil
+		},
 	})
-	if err == nil {
-		const why = "// These were uniforms. Assigning them keeps a compiler from taking them for constants, which round differently.\n"
-		printed.Source = strings.Replace(printed.Source, "void "+keeper+"(", why+"void "+keeper+"(", 1)
+	if err != nil {
+		return nil, err
 	}
-	return printed, err
+	const why = "// These were uniforms. Assigning them keeps a compiler from taking them for constants, which round differently.\n"
+	source := strings.Replace(printed.Source, "void "+keeper+"(", why+"void "+keeper+"(", 1)
+	if j.prototypes != nil {
+		source = "// These stand for computed textures.\n" + linesOf(j.prototypes, func(p string) string { return p + ";" }) + "\n" + source
+	}
+	printed.Source = joined(append([]string{source}, j.definitions...)...)
+	return printed, nil
 }
 
 // joined puts blank lines between the parts that are not empty.

@@ -82,7 +82,7 @@ func readsBackWith(t *testing.T, file lang.File, options host.Options, settings 
 func wholeLibrary(t *testing.T) lang.File {
 	var text strings.Builder
 	for _, name := range must(fs.Glob(shaders.Library, "*.glsl")) {
-		// These formats have one pass, so the files that declare computed textures are left out.
+		// The library's computed textures need more than buffers, so the files that declare them are left out.
 		include := fmt.Sprintf("#include <welkin/%s>\n", name)
 		unit := must(host.Parse(fileOf(include+"void main() {}"), host.Options{})).Image.Unit
 		unit.Evaluate = lower.NewEvaluator(nil)
@@ -113,7 +113,7 @@ func wholeLibrary(t *testing.T) lang.File {
 	return fileOf(text.String() + "}\n")
 }
 
-// onePassScenes leaves out those with computed textures, which a format of one pass refuses.
+// onePassScenes leaves out those with computed textures, which need more than buffers.
 func onePassScenes() []string {
 	return slices.DeleteFunc(scene.Names(), func(name string) bool {
 		return len(must(shadertest.Load(string(sceneFile(name).Text))).Passes) > 0

@@ -318,6 +318,22 @@ func TestPageWarnsOfFixedParameters(t *testing.T) {
 	}
 }
 
+func TestAConstantThatOneTabNeedsIsLiveInNone(t *testing.T) {
+	folder := t.TempDir()
+	for name, text := range map[string]string{
+		"Common.glsl":  "const int count = 2; // [1, 8]",
+		"BufferA.glsl": "void mainImage(out vec4 c, vec2 p) { float list[count]; c.r = float(list.length()); }",
+		"Image.glsl":   "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p) / float(count); }",
+	} {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if description, _, err := Describe(loaded(must(host.Open(folder)))); err != nil || len(description.Parameters) != 0 {
+		t.Errorf("got %v and the error %v", description, err)
+	}
+}
+
 func TestWhichWholeNumbersAreLive(t *testing.T) {
 	for use, live := range map[string]bool{
 		"for (int i = 0; i < twice; i++) c++;":                 true,

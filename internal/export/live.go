@@ -7,6 +7,17 @@ import (
 	"github.com/welkin-gfx/welkin/internal/shader"
 )
 
+// mayVary returns a program's parameters, but for those that some pass needs to be constant.
+func mayVary(program *shader.Program) []shader.Parameter {
+	fixed := map[string]bool{}
+	for _, unit := range program.Units {
+		for _, v := range unit.Program.Globals {
+			fixed[v.Name] = fixed[v.Name] || v.MustBeConst
+		}
+	}
+	return slices.DeleteFunc(program.Parameters(), func(p shader.Parameter) bool { return fixed[p.Name] })
+}
+
 // withLiveConstants makes a uniform of each constant or global that is marked as a parameter, and variables of the
 // constants that depend on those. One that the language needs to be constant, as for an array's size, stays so.
 func withLiveConstants(program *tree.Program, parameters []shader.Parameter) *tree.Program {

@@ -12,7 +12,6 @@ import (
 	"github.com/welkin-gfx/welkin/internal/host"
 	"github.com/welkin-gfx/welkin/internal/host/shadertoy"
 	"github.com/welkin-gfx/welkin/internal/host/uniform"
-	"github.com/welkin-gfx/welkin/internal/lang/tree"
 	"github.com/welkin-gfx/welkin/internal/media"
 	"github.com/welkin-gfx/welkin/internal/texture"
 )
@@ -32,12 +31,13 @@ type channel struct {
 }
 
 func (x *exporter) shadertoy(asJSON bool) (string, error) {
-	roles, err := x.roles()
+	err := x.plan(bufferRules{"Shadertoy", 4, func(_ texture.Filter, wrap texture.Wrap) bool { return wrap != texture.Mirror }})
 	if err != nil {
 		return "", err
 	}
+	roles := x.roles()
 	var tabs []*tab
-	for _, p := range x.shader.Passes() {
+	for _, p := range append(slices.Clip(x.buffers), x.shader.Passes()[len(x.shader.Buffers):]...) {
 		t := &tab{role: roles[p]}
 		if err := x.fill(t, p, roles); err != nil {
 			return "", err
@@ -55,15 +55,12 @@ func (x *exporter) shadertoy(asJSON bool) (string, error) {
 }
 
 // roles gives each pass a tab. Buffers keep their letters if they have them, and always their order.
-func (x *exporter) roles() (map[*host.Pass]shadertoy.Role, error) {
+func (x *exporter) roles() map[*host.Pass]shadertoy.Role {
 	roles := map[*host.Pass]shadertoy.Role{x.shader.Image: shadertoy.Image, x.shader.Sound: shadertoy.Sound}
-	flat := slices.DeleteFunc(slices.Clone(x.shader.Buffers), func(p *host.Pass) bool {
+	flat := slices.DeleteFunc(slices.Clone(x.buffers), func(p *host.Pass) bool {
 		roles[p] = shadertoy.CubeA
 		return p.Cube
 	})
-	if len(flat) > 4 {
-		return nil, fmt.Errorf("%s has %d buffers, and Shadertoy has room for 4; --to glsl takes more", x.shader.Name, len(flat))
-	}
 	next := shadertoy.BufferA
 	for i, p := range flat {
 		if own := shadertoy.RoleNamed(p.Name); own > next && own+shadertoy.Role(len(flat)-1-i) <= shadertoy.BufferD {
@@ -72,7 +69,7 @@ func (x *exporter) roles() (map[*host.Pass]shadertoy.Role, error) {
 		roles[p] = next
 		next++
 	}
-	return roles, nil
+	return roles
 }
 
 // claim returns the channel for a sampler: its own, or that of the same input, or a free one. It is -1 if there is none.
@@ -92,11 +89,11 @@ func (t *tab) claim(sampler string, in host.Input) int {
 // fill prints a pass into its tab.
 func (x *exporter) fill(t *tab, p *host.Pass, roles map[*host.Pass]shadertoy.Role) (err error) {
 	j := x.newJob(p)
-	for _, v := range j.Program.Globals {
+	for _, v := range j.Program.Pruned().Globals {
 		_, described := host.Meaning(v.Name)
 		for i, name := range host.ChannelNames {
-			in, describes := p.Inputs[name], len(described) > 1
-			if v.Used && !isFlat(in) && (v.Name == name || describes && isBound(in)) {
+			in, describes := j.Inputs[name], len(described) > 1
+			if !isFlat(in) && j.emulated(name) == nil && (v.Name == name || describes && isBound(in)) {
 				t.channels[i] = channel{Input: in, sampler: name}
 			}
 		}
@@ -109,9 +106,9 @@ func (x *exporter) fill(t *tab, p *host.Pass, roles map[*host.Pass]shadertoy.Rol
 		}
 		return i
 	}
-	j.target = shadertoyTarget(func(sampler string) int { return claim(sampler, p.Inputs[sampler]) })
-	j.sampler = func(name string, in host.Input, use tree.Expr) string {
-		if use.Type().Name != in.Shape().SamplerType() {
+	j.target = shadertoyTarget(func(sampler string) int { return claim(sampler, j.Inputs[sampler]) })
+	j.sampler = func(name string, in host.Input, typ string) string {
+		if typ != in.Shape().SamplerType() {
 			return ""
 		}
 		i := claim(name, in)
@@ -140,7 +137,7 @@ func (x *exporter) fill(t *tab, p *host.Pass, roles map[*host.Pass]shadertoy.Rol
 	}
 	t.code = joined(printed.Heading, x.instructions(t, roles), j.macroLines(), printed.Source)
 	if wrapper {
-		t.code += fmt.Sprintf("\nvoid mainImage(out vec4 welkin_colour, vec2 welkin_position) {\n    shade();\n    welkin_colour = %s;\n}\n", printed.Colour)
+		t.code += "\nvoid mainImage(out vec4 welkin_colour, vec2 welkin_position) {\n" + j.shade("welkin_colour", printed.Colour) + "}\n"
 	}
 	return nil
 }

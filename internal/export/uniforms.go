@@ -52,7 +52,7 @@ func (j *job) isHosts(v *tree.Var) bool {
 	meaning, samplers := host.Meaning(v.Name)
 	_, known := j.target.values[meaning]
 	return (v.Type.Cols == 1 || v.Type.Kind == types.KindArray && v.Type.Elem.Cols == 1) && j.settings.Words(v) == nil &&
-		(len(samplers) == 0 && known || len(samplers) > 1 || len(samplers) == 1 && isBound(j.Inputs[samplers[0]]))
+		(len(samplers) == 0 && known || len(samplers) > 1 || len(samplers) == 1 && (isBound(j.Inputs[samplers[0]]) || j.emulated(samplers[0]) != nil))
 }
 
 // keeper is the function that assigns each of the former uniforms to itself. A variable that is never assigned counts
@@ -71,8 +71,13 @@ func (j *job) withDefaults(program *tree.Program, needed []*tree.Var) *tree.Prog
 		case set != nil:
 			v.Init = param.Literal(v.Type, set, v.At)
 		case v.Type.IsScalar() && (meaning == uniform.Clamped || meaning == uniform.Alpha || meaning == uniform.Half || meaning == uniform.Step):
-			// An export is drawn on an opaque screen, in one step.
-			truth := map[uniform.Meaning]float64{uniform.Clamped: 1}[meaning]
+			// An export is drawn on an opaque screen, and each step is a pass of its own.
+			truth := 0.0
+			if meaning == uniform.Step {
+				truth = float64(j.step)
+			} else if meaning == uniform.Clamped && j.isImage {
+				truth = 1
+			}
 			v.Storage, v.Init = tree.Const, param.Literal(v.Type, shader.Words(v.Type, nil, truth), v.At)
 			return
 		case v.Init == nil && (j.target.keepsUniforms || v.Type.Cols == 0):
@@ -120,6 +125,10 @@ func (j *job) uniform(v *tree.Var) string {
 func (j *job) sizeOf(sampler string) string {
 	if isFlat(j.Inputs[sampler]) {
 		return "vec3(1.0)"
+	} else if c := j.emulated(sampler); c != nil && c.Declared.Volume {
+		return "vec3(" + j.sizeCall(c) + ")"
+	} else if c != nil {
+		return "vec3(" + j.sizeCall(c) + ", 1)"
 	}
 	return j.target.sizeOf(j, sampler)
 }
@@ -134,13 +143,19 @@ func (j *job) eachChannel(typ string, text func(sampler string) string) value {
 }
 
 func (j *job) input(v *tree.Var) string {
+	size := converted(j.target.values[uniform.Resolution], types.Named("vec2"))
 	switch {
+	case v.Name == pictureSize.Name:
+		j.noteUniforms(size)
+		return size
 	case v.Name == "gl_FragCoord":
 		return v.Name
 	case v.Name == "gl_FrontFacing":
 		return "true"
 	case v.Name == "v_texcoord" && v.Type.IsVector() && v.Type.Kind == types.KindFloat:
-		size := converted(j.target.values[uniform.Resolution], types.Named("vec2"))
+		if j.draws != nil && !j.draws.fillsPicture() {
+			size = "vec2(" + j.sizeCall(j.draws) + ")"
+		}
 		return j.standIn(v.Name, converted(value{"vec2", "(gl_FragCoord.xy / " + size + ")"}, v.Type))
 	}
 	return ""
@@ -191,13 +206,18 @@ func converted(v value, to *types.Type) string {
 
 var word = regexp.MustCompile(`\w+`)
 
-// standIn returns what to print for one of the shader's names, which has a value in the host's terms.
-func (j *job) standIn(name, text string) string {
+// noteUniforms records the host's uniforms that some GLSL names.
+func (j *job) noteUniforms(text string) {
 	for _, used := range word.FindAllString(text, -1) {
 		if slices.Contains(j.target.names, used) && !slices.Contains(j.uniforms, used) {
 			j.uniforms = append(j.uniforms, used)
 		}
 	}
+}
+
+// standIn returns what to print for one of the shader's names, which has a value in the host's terms.
+func (j *job) standIn(name, text string) string {
+	j.noteUniforms(text)
 	switch i := slices.IndexFunc(j.macros, func(m macro) bool { return m.name == name }); {
 	case word.FindString(text) == text, slices.Contains(j.target.names, name), i >= 0 && j.macros[i].text != text:
 		return text

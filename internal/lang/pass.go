@@ -187,6 +187,7 @@ func (r *pragmaReader) numbers() (list []tree.Expr, count int) {
 			r.log.Stop()
 		}
 		count += item.Type().Size
+		tree.MarkMustBeConst(item)
 	}
 	return list, count
 }

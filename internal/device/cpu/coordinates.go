@@ -18,10 +18,14 @@ type grid struct {
 // grid returns the last draw's grid if that will do, as it does for most frames and steps.
 func (c *Code) grid(b band, shift [2]float32) *grid {
 	g := c.lastGrid.Load()
-	if g == nil || g.band != b || g.shift != shift {
+	if g != nil && g.band == b && g.shift == shift {
+		return g
+	} else if g != nil && g.width == b.width && g.shift == shift {
+		g = &grid{b, shift, g.columns, centres(b.bottom, b.height, shift[1], 1)} // another strip of the picture
+	} else {
 		g = newGrid(b, shift)
-		c.lastGrid.Store(g)
 	}
+	c.lastGrid.Store(g)
 	return g
 }
 

@@ -265,7 +265,7 @@ func (c *Checker) texelOffset(x tree.Expr) {
 		c.notConstant(x, "a texel offset")
 		return
 	}
-	markMustBeConst(x)
+	tree.MarkMustBeConst(x)
 	for i := range x.Type().Rows {
 		component := &tree.Swizzle{Typed: tree.Typed{At: x.Span(), T: types.Int, Const: true}, X: x, Components: []int{i}}
 		if n, known := c.integer(component); known && (n < minTexelOffset || n > maxTexelOffset) {

@@ -187,7 +187,7 @@ func (c *Checker) constantInteger(e syntax.Expr, role string) (value int64, t *t
 		c.notConstant(x, role)
 	default:
 		if value, ok := c.integer(x); ok {
-			markMustBeConst(x)
+			tree.MarkMustBeConst(x)
 			return value, t
 		}
 		c.errorf(x.Span(), "cannot work out %s", role)
@@ -221,16 +221,4 @@ func (c *Checker) visible(at diag.Span) diag.Span {
 		return diag.Span{}
 	}
 	return at
-}
-
-// markMustBeConst marks the constants that an expression names, and those from which they are worked out.
-func markMustBeConst(x tree.Expr) {
-	for queue := []tree.Expr{x}; len(queue) > 0; queue = queue[1:] {
-		tree.Walk(queue[0], func(node tree.Node) bool {
-			if ref, ok := node.(*tree.Ref); ok && ref.Var.Storage == tree.Const && !ref.Var.MustBeConst {
-				ref.Var.MustBeConst, queue = true, append(queue, ref.Var.Init)
-			}
-			return true
-		})
-	}
 }

@@ -132,7 +132,7 @@ func (c *Checker) index(e *syntax.Index) tree.Expr {
 	}
 	elem, count := t.Indexed()
 	if index.IsConst() && elem.Holds(types.KindSampler) {
-		markMustBeConst(index)
+		tree.MarkMustBeConst(index)
 	}
 	if c.indices < checkedIndexDepth {
 		if n, known := c.integer(index); known && (n < 0 || n >= int64(count)) {

@@ -70,7 +70,9 @@ func (p *printer) instance(f *tree.Func, bindings []binding) *instance {
 		}
 	}
 	var r remark
-	if strings.HasPrefix(f.Name, "welkin_cg") {
+	if slices.Contains(p.Kept, f.Name) {
+		w.self.name = f.Name
+	} else if strings.HasPrefix(f.Name, "welkin_cg") {
 		w.self.name = p.names.madeUp(p.helperName(f))
 	} else if r = p.remarkAt(f.At); !slices.Contains(p.entries, f) {
 		w.self.name = p.names.global(f.Name, signature)

@@ -18,7 +18,7 @@ func (p *printer) findLive() {
 	p.live = map[*tree.Var]bool{}
 	isGlobal, reached := map[*tree.Var]bool{}, map[*tree.Func]bool{}
 	var queue []tree.Node
-	for _, entry := range p.entries {
+	for _, entry := range append(p.kept(), p.entries...) {
 		queue = append(queue, entry.Body)
 	}
 	need := func(v *tree.Var) {

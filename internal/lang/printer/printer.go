@@ -40,7 +40,9 @@ type Options struct {
 	Entry string
 	// SecondEntry, if set, names a function that a host may call in place of main. Nothing in the program may call it.
 	SecondEntry string
-	Reserved    []string
+	// Kept names functions that are printed under those names even if nothing calls them, for the caller's own code.
+	Kept     []string
+	Reserved []string
 	// IsReserved, if set, reserves more names. It is not asked about those that end in _2 or the like.
 	IsReserved func(name string) bool
 
@@ -53,6 +55,9 @@ type Options struct {
 	Sampler func(name string, use tree.Expr) (glsl string, bound bool)
 	// Unbound, if set, gives unbound samplers another colour.
 	Unbound func(name string) [4]float32
+	// Lookup, if set, may return a function for a sampler that is not bound. That gives the code for each call of a
+	// built-in on it, from the arguments that follow the sampler.
+	Lookup func(sampler string) func(call *tree.Builtin, args []string) string
 	// Output, if set, is a vec4 of the caller's. The program's output is kept there, if that is a vec4 too.
 	Output string
 
@@ -174,10 +179,17 @@ func Print(program *tree.Program, options Options) (shader *Shader, err error) {
 	for _, entry := range slices.Backward(p.entries) {
 		p.instance(entry, nil)
 	}
+	for _, f := range p.kept() {
+		p.instance(f, nil)
+	}
 	p.shader.Colour = p.colour()
 	p.shader.Source = p.source()
 	p.shader.Heading, p.shader.Header = p.heading(), header
 	return &p.shader, nil
+}
+
+func (p *printer) kept() []*tree.Func {
+	return slices.DeleteFunc(slices.Clone(p.program.Functions), func(f *tree.Func) bool { return !slices.Contains(p.Kept, f.Name) })
 }
 
 func (p *printer) source() string {

@@ -70,8 +70,12 @@ func (p *printer) sampler(b binding, use tree.Expr) string {
 
 func samplerType(t *types.Type) string { return "highp " + t.Name }
 
-// unbound answers for a sampler with nothing behind it, which stands for one texel.
+// unbound answers for a sampler with nothing behind it, which stands for one texel unless the caller has code for it.
 func (w *writer) unbound(e *tree.Builtin, name string) code {
+	if w.Lookup != nil && w.Lookup(name) != nil {
+		args, _ := w.arguments(e.Args, nil, nil)
+		return atom(w.Lookup(name)(e, texts(args[1:])))
+	}
 	for _, arg := range e.Args {
 		w.effect(arg)
 	}

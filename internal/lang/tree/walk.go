@@ -105,3 +105,16 @@ func reach(queue []Node, visit func(Node)) {
 		})
 	}
 }
+
+// MarkMustBeConst marks the constants that an expression names, and those from which they are worked out.
+// Only the front end calls it.
+func MarkMustBeConst(x Expr) {
+	for queue := []Expr{x}; len(queue) > 0; queue = queue[1:] {
+		Walk(queue[0], func(node Node) bool {
+			if ref, ok := node.(*Ref); ok && ref.Var.Storage == Const && !ref.Var.MustBeConst {
+				ref.Var.MustBeConst, queue = true, append(queue, ref.Var.Init)
+			}
+			return true
+		})
+	}
+}
