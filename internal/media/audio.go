@@ -10,6 +10,7 @@ import (
 
 	"github.com/welkin-gfx/welkin/internal/ffmpeg"
 	"github.com/welkin-gfx/welkin/internal/imageio"
+	"github.com/welkin-gfx/welkin/internal/portable"
 )
 
 // Shadertoy shows a Web Audio AnalyserNode with its default settings, read 60 times a second.
@@ -74,36 +75,24 @@ func (a audio) picture(seconds float64) imageio.Picture {
 	return p
 }
 
-// Go's Log and Sincos, and any product that is not converted before a sum, round differently on arm64.
-// So this file uses only operations whose every bit IEEE 754 fixes.
-
+// times is the product of complex numbers, with conversions that keep arm64 from fusing its parts.
 func times(x, y complex128) complex128 {
 	return complex(float64(real(x)*real(y))-float64(imag(x)*imag(y)), float64(real(x)*imag(y))+float64(imag(x)*real(y)))
 }
 
-// decibels finds a logarithm one binary digit at a time: squaring a number doubles it.
 func decibels(level float64) float64 {
 	if level == 0 {
 		return math.Inf(-1)
 	}
-	const digits = 40
-	var log2 int64
-	for range digits + 1 {
-		fraction, exponent := math.Frexp(level)
-		level, log2 = fraction*fraction, 2*log2+int64(exponent)
-	}
-	return float64(float64(log2) * (20 * math.Ln2 / math.Ln10 / (1 << digits)))
+	return float64(20 / math.Ln10 * portable.Log(level))
 }
 
-// roots holds the roots of unity, clockwise. It starts from the quarter turns, and halves their angle.
+// roots holds the roots of unity, clockwise.
 var roots = sync.OnceValue(func() *[windowSize]complex128 {
-	table := [windowSize]complex128{0: 1, windowSize / 4: -1i, windowSize / 2: -1, 3 * windowSize / 4: 1i}
-	for step := windowSize / 8; step > 0; step /= 2 {
-		cos := math.Sqrt((1 + real(table[2*step])) / 2)
-		turn := complex(cos, imag(table[2*step])/(2*cos))
-		for i := step; i < windowSize; i += 2 * step {
-			table[i] = times(table[i-step], turn)
-		}
+	var table [windowSize]complex128
+	for i := range table {
+		degrees := float64(i) * 360 / windowSize
+		table[i] = complex(portable.Cos(degrees), -portable.Sin(degrees))
 	}
 	return &table
 })

@@ -23,10 +23,14 @@ func Pow(x, y float64) float64 {
 	if x == 0 {
 		return 0
 	}
+	return Exp(float64(y * Log(x)))
+}
+
+// Log returns the natural logarithm of a positive number.
+func Log(x float64) float64 {
 	fraction, twos := math.Frexp(x)
 	t := (fraction - 1) / (fraction + 1)
-	log := float64(2*oddSeries(t, t*t)) + float64(float64(twos)*math.Ln2)
-	return Exp(float64(y * log))
+	return float64(2*oddSeries(t, t*t)) + float64(float64(twos)*math.Ln2)
 }
 
 // oddSeries returns t × (1 + step/3 + step²/5 + ...), which is atanh(t) if step is t², and atan(t) if it is -t².
