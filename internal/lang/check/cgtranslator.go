@@ -46,7 +46,7 @@ func (m translator) apply(name string, args ...tree.Expr) tree.Expr {
 }
 
 func (m translator) op(op tree.Op, x, y tree.Expr) tree.Expr {
-	return &tree.Binary{Typed: typed(m, m.resultOf(op, x.Type(), y.Type()), x, y), Op: op, OpAt: m.at, X: x, Y: y}
+	return &tree.Binary{Typed: typed(m, resultOf(op, x.Type(), y.Type()), x, y), Op: op, OpAt: m.at, X: x, Y: y}
 }
 
 func (m translator) not(x tree.Expr) tree.Expr {

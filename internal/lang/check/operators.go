@@ -14,6 +14,10 @@ var binaryOps = [...]tree.Op{
 	syntax.Equal: tree.Equal, syntax.NotEqual: tree.NotEqual, syntax.AndAnd: tree.And, syntax.OrOr: tree.Or, syntax.XorXor: tree.Xor,
 }
 
+var unaryOps = [...]tree.Op{
+	syntax.Plus: tree.Plus, syntax.Minus: tree.Neg, syntax.Not: tree.Not, syntax.Tilde: tree.BitNot, syntax.Inc: tree.Add, syntax.Dec: tree.Sub,
+}
+
 func isShift(op tree.Op) bool { return op == tree.Shl || op == tree.Shr }
 
 func (c *Checker) unary(e *syntax.Unary) tree.Expr {
@@ -28,18 +32,12 @@ func (c *Checker) unary(e *syntax.Unary) tree.Expr {
 			t = x.Type()
 		}
 	}
-	op, fits := tree.Plus, numeric(t)
-	switch e.Op.Kind {
-	case syntax.Minus:
-		op = tree.Neg
-	case syntax.Not:
-		op, fits = tree.Not, t == types.Bool
-	case syntax.Tilde:
-		op, fits = tree.BitNot, t.IsInteger()
-	case syntax.Inc:
-		op = tree.Add
-	case syntax.Dec:
-		op = tree.Sub
+	op, fits := unaryOps[e.Op.Kind], numeric(t)
+	switch op {
+	case tree.Not:
+		fits = t == types.Bool
+	case tree.BitNot:
+		fits = t.IsInteger()
 	}
 	switch {
 	case t == types.Invalid:
@@ -68,7 +66,7 @@ func (c *Checker) binary(e *syntax.Binary) tree.Expr {
 	if !isShift(op) {
 		x, y = c.promote(left, right.Type()), c.promote(right, left.Type())
 	}
-	t := c.resultOf(op, x.Type(), y.Type())
+	t := resultOf(op, x.Type(), y.Type())
 	if t == nil {
 		c.badOperands(e.Op, op, left, right)
 		return invalid(e)
@@ -77,7 +75,7 @@ func (c *Checker) binary(e *syntax.Binary) tree.Expr {
 }
 
 // resultOf returns the type of x op y, or nil if there is no such operation.
-func (c *Checker) resultOf(op tree.Op, x, y *types.Type) *types.Type {
+func resultOf(op tree.Op, x, y *types.Type) *types.Type {
 	fits := false
 	switch op {
 	case tree.And, tree.Or, tree.Xor:
@@ -181,7 +179,7 @@ func (c *Checker) assign(e *syntax.Binary) tree.Expr {
 	if node.Op = binaryOps[e.Op.Kind.Operator()]; !isShift(node.Op) {
 		node.Value = c.promote(value, t)
 	}
-	switch result := c.resultOf(node.Op, t, node.Value.Type()); result {
+	switch result := resultOf(node.Op, t, node.Value.Type()); result {
 	case t:
 		return node
 	case nil:

@@ -177,34 +177,23 @@ func (c *Checker) adviceOn(name string) string {
 	if modern := modernName(name); modern != "" {
 		return "GLSL ES 3.00 calls it '" + modern + "'"
 	}
-	glsl := ""
-	switch name {
-	case "gl_FragColor", "gl_FragData":
-		return "with #version 300 es, declare an output in its place: out vec4 colour;"
-	case "saturate":
-		return "write clamp(x, 0.0, 1.0)"
-	case "mul":
-		return "write a * b"
-	case "lerp":
-		glsl = "mix"
-	case "frac":
-		glsl = "fract"
-	case "fmod":
-		glsl = "mod"
-	case "atan2":
-		glsl = "atan"
-	case "rsqrt":
-		glsl = "inversesqrt"
-	case "ddx", "ddy":
-		glsl = "dFd" + name[2:]
-	case "tex2D":
-		glsl = "texture"
-	case "double", "half":
-		glsl = "float"
-	case "float2", "float3", "float4", "half2", "half3", "half4":
-		glsl = "vec" + name[len(name)-1:]
-	default:
-		return ""
+	if glsl := glslNames[name]; glsl != "" {
+		return "GLSL calls it '" + glsl + "'"
 	}
-	return "GLSL calls it '" + glsl + "'"
+	return glslAdvice[name]
 }
+
+// glslNames gives GLSL's word for each of Cg's that has one.
+var glslNames = map[string]string{
+	"lerp": "mix", "frac": "fract", "fmod": "mod", "atan2": "atan", "rsqrt": "inversesqrt",
+	"ddx": "dFdx", "ddy": "dFdy", "tex2D": "texture",
+	"double": "float", "float2": "vec2", "float3": "vec3", "float4": "vec4",
+	"half": "float", "half2": "vec2", "half3": "vec3", "half4": "vec4",
+}
+
+var glslAdvice = map[string]string{
+	"gl_FragColor": declareOutput, "gl_FragData": declareOutput,
+	"saturate": "write clamp(x, 0.0, 1.0)", "mul": "write a * b",
+}
+
+const declareOutput = "with #version 300 es, declare an output in its place: out vec4 colour;"

@@ -5,9 +5,26 @@ import (
 	"slices"
 
 	"github.com/welkin-gfx/welkin/internal/ir"
+	"github.com/welkin-gfx/welkin/internal/ir/mathlib"
 	"github.com/welkin-gfx/welkin/internal/lang/tree"
 	"github.com/welkin-gfx/welkin/internal/lang/types"
 )
+
+// builtinOps are the functions of one float that are a single op.
+var builtinOps = map[string]ir.Op{
+	"sqrt": ir.OpSqrt, "floor": ir.OpFloor, "ceil": ir.OpCeil, "trunc": ir.OpTrunc, "round": ir.OpRound, "roundEven": ir.OpRound,
+	"floatBitsToInt": ir.OpBits, "floatBitsToUint": ir.OpBits,
+}
+
+// libraryFunctions are the functions of one float that mathlib has.
+var libraryFunctions = map[string]func(mathlib.Builder, value) value{
+	"sin": mathlib.Builder.Sin, "cos": mathlib.Builder.Cos, "tan": mathlib.Builder.Tan,
+	"asin": mathlib.Builder.Asin, "acos": mathlib.Builder.Acos,
+	"sinh": mathlib.Builder.Sinh, "cosh": mathlib.Builder.Cosh, "tanh": mathlib.Builder.Tanh,
+	"asinh": mathlib.Builder.Asinh, "acosh": mathlib.Builder.Acosh, "atanh": mathlib.Builder.Atanh,
+	"exp": mathlib.Builder.Exp, "exp2": mathlib.Builder.Exp2, "log": mathlib.Builder.Log, "log2": mathlib.Builder.Log2,
+	"fract": mathlib.Builder.Fract,
+}
 
 func (l *lowerer) builtin(e *tree.Builtin) []value {
 	if e.Name == "modf" {
@@ -26,6 +43,12 @@ func (l *lowerer) builtin(e *tree.Builtin) []value {
 	}
 	if result := l.wholeBuiltin(e.Name, first, args); result != nil {
 		return result
+	}
+	if op, ok := builtinOps[e.Name]; ok {
+		return each(e.T.Size, func(x ...value) value { return l.Op1(op, x[0]) }, args...)
+	}
+	if f := libraryFunctions[e.Name]; f != nil {
+		return each(e.T.Size, func(x ...value) value { return f(l.Builder, x[0]) }, args...)
 	}
 	return each(e.T.Size, func(x ...value) value {
 		if result := l.commonBuiltin(e.Name, first.Kind, x); result != nil {
@@ -163,57 +186,15 @@ func (l *lowerer) floatBuiltin(name string, args []value) value {
 		return l.FMul(x, l.Float(math.Pi/180))
 	case "degrees":
 		return l.FMul(x, l.Float(180/math.Pi))
-	case "sin":
-		return l.Sin(x)
-	case "cos":
-		return l.Cos(x)
-	case "tan":
-		return l.Tan(x)
-	case "asin":
-		return l.Asin(x)
-	case "acos":
-		return l.Acos(x)
 	case "atan":
 		if len(args) == 2 {
 			return l.Atan2(x, y)
 		}
 		return l.Atan(x)
-	case "sinh":
-		return l.Sinh(x)
-	case "cosh":
-		return l.Cosh(x)
-	case "tanh":
-		return l.Tanh(x)
-	case "asinh":
-		return l.Asinh(x)
-	case "acosh":
-		return l.Acosh(x)
-	case "atanh":
-		return l.Atanh(x)
 	case "pow":
 		return l.Pow(x, y)
-	case "exp":
-		return l.Exp(x)
-	case "log":
-		return l.Log(x)
-	case "exp2":
-		return l.Exp2(x)
-	case "log2":
-		return l.Log2(x)
-	case "sqrt":
-		return l.Sqrt(x)
 	case "inversesqrt":
 		return l.FDiv(l.Float(1), l.Sqrt(x))
-	case "floor":
-		return l.Floor(x)
-	case "trunc":
-		return l.Op1(ir.OpTrunc, x)
-	case "round", "roundEven":
-		return l.Op1(ir.OpRound, x)
-	case "ceil":
-		return l.Op1(ir.OpCeil, x)
-	case "fract":
-		return l.Fract(x)
 	case "mod":
 		return l.FNMA(y, l.Floor(l.Div(x, y)), x)
 	case "step":
@@ -226,8 +207,6 @@ func (l *lowerer) floatBuiltin(name string, args []value) value {
 		return l.IsNaN(x)
 	case "isinf":
 		return l.FEq(l.Abs(x), l.Float(float32(math.Inf(1))))
-	case "floatBitsToInt", "floatBitsToUint":
-		return l.Op1(ir.OpBits, x)
 	case "matrixCompMult":
 		return l.FMul(x, y)
 	case "dFdx":

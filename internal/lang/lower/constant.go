@@ -37,7 +37,7 @@ func Constants(given map[*tree.Var][]uint32) func(tree.Expr) []uint32 {
 func (u *unit) constant(e tree.Expr) (words []uint32) {
 	var scalars []value
 	l := u.newLowerer()
-	if l.catch(func() { l.Func("", nil, nil, func([]value, ir.Slot, *ir.Label) { scalars = l.expr(e) }) }) != nil {
+	if catch(func() { l.Func("", nil, nil, func([]value, ir.Slot, *ir.Label) { scalars = l.expr(e) }) }) != nil {
 		return nil
 	}
 	for _, x := range scalars {

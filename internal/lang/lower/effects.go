@@ -44,8 +44,8 @@ func (u *unit) effectsOf(node tree.Node) (found effects) {
 	return found
 }
 
-// isSlight reports whether e is so cheap and harmless that it may as well be evaluated when not wanted.
-func isSlight(e tree.Expr) bool {
+// isCheap reports whether e is so cheap and harmless that it may as well be evaluated when not wanted.
+func isCheap(e tree.Expr) bool {
 	budget := 16
 	tree.Walk(e, func(node tree.Node) bool {
 		switch n := node.(type) {

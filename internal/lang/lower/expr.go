@@ -88,7 +88,7 @@ func (l *lowerer) shortCircuit(e *tree.Binary) []value {
 	if e.Op == tree.Or {
 		op, undecided = ir.OpOr, l.Not(left)
 	}
-	if isSlight(e.Y) {
+	if isCheap(e.Y) {
 		return []value{l.Op2(op, left, l.expr(e.Y)[0])}
 	}
 	right := l.NewSlots(l.Bool(false))
@@ -98,7 +98,7 @@ func (l *lowerer) shortCircuit(e *tree.Binary) []value {
 
 func (l *lowerer) choice(e *tree.Choice) []value {
 	cond := l.expr(e.Cond)
-	if cond[0].Op != ir.OpConst && isSlight(e.Then) && isSlight(e.Else) {
+	if cond[0].Op != ir.OpConst && isCheap(e.Then) && isCheap(e.Else) {
 		return each(e.T.Size, func(x ...value) value { return l.Select(x[0], x[1], x[2]) }, cond, l.expr(e.Then), l.expr(e.Else))
 	}
 	chosen := l.zeros(e.T)

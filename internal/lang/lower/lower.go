@@ -6,10 +6,10 @@
 package lower
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/welkin-gfx/welkin/internal/budget"
-
 	"github.com/welkin-gfx/welkin/internal/ir"
 	"github.com/welkin-gfx/welkin/internal/ir/mathlib"
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
@@ -117,15 +117,15 @@ func (l *lowerer) spend(kind budget.Kind, n int) {
 
 // A refusal unwinds the lowering of a shader that passes a limit.
 type refusal struct {
-	code   diag.Code
-	at     diag.Span
-	format string
-	args   []any
+	at      diag.Span
+	message string
 }
 
-func refuse(at diag.Span, format string, args ...any) { panic(refusal{diag.Limit, at, format, args}) }
+func refuse(at diag.Span, format string, args ...any) {
+	panic(refusal{at, fmt.Sprintf(format, args...)})
+}
 
-func (l *lowerer) catch(lower func()) (refused *refusal) {
+func catch(lower func()) (refused *refusal) {
 	defer func() {
 		if r := recover(); r != nil {
 			caught, ours := r.(refusal)
@@ -143,8 +143,8 @@ func (l *lowerer) catch(lower func()) (refused *refusal) {
 func Program(program *tree.Program, sources *diag.Sources, stage Stage, b *budget.Budget) (*Result, error) {
 	l := newUnit(b).newLowerer()
 	l.stage, l.at = stage, program.Main.At
-	if r := l.catch(func() { l.entry(program) }); r != nil {
-		return nil, diag.List{sources.Errorf(r.code, r.at, r.format, r.args...)}
+	if r := catch(func() { l.entry(program) }); r != nil {
+		return nil, diag.List{sources.Errorf(diag.Limit, r.at, "%s", r.message)}
 	}
 	return &l.Result, nil
 }

@@ -9,7 +9,7 @@ import (
 // Its variables are taken to be unknown. It must call no function and read no texture.
 func Weigh(e tree.Expr) (slots int) {
 	l := newUnit(nil).newLowerer()
-	l.catch(func() {
+	catch(func() {
 		l.Func("", nil, nil, func([]value, ir.Slot, *ir.Label) {
 			tree.Walk(e, func(node tree.Node) bool {
 				if r, ok := node.(*tree.Ref); ok && r.Var.Storage != tree.Const {

@@ -11,7 +11,7 @@ type condition struct {
 	word    syntax.Token
 	live    bool // the present group is compiled
 	settled bool // no later group can be
-	buried  bool // it lies in a group that is not compiled
+	skipped bool // it lies in a group that is not compiled
 	sawElse bool
 }
 
@@ -26,9 +26,9 @@ func (p *Preprocessor) conditional(name string, word syntax.Token, rest []syntax
 		if len(p.conditions) == syntax.MaxDepth {
 			p.log.Limitf(word.At, "#if is nested deeper than the limit of %d levels", syntax.MaxDepth)
 		}
-		buried := p.skipping()
-		live := !buried && p.holds(name, word, rest)
-		p.conditions = append(p.conditions, condition{word: word, live: live, settled: live || buried, buried: buried})
+		skipped := p.skipping()
+		live := !skipped && p.holds(name, word, rest)
+		p.conditions = append(p.conditions, condition{word: word, live: live, settled: live || skipped, skipped: skipped})
 		return true
 	case "elif", "else", "endif":
 	default:
@@ -39,7 +39,7 @@ func (p *Preprocessor) conditional(name string, word syntax.Token, rest []syntax
 		return true
 	}
 	c := &p.conditions[len(p.conditions)-1]
-	if name != "elif" && !c.buried {
+	if name != "elif" && !c.skipped {
 		p.noMore(word, rest)
 	}
 	switch {
@@ -98,11 +98,7 @@ type evaluator struct {
 }
 
 func (p *Preprocessor) evaluator(word syntax.Token, line []syntax.Token) evaluator {
-	mark := len(p.scratch)
-	p.expandOntoScratch(line, word.At)
-	tokens := append([]syntax.Token(nil), p.scratch[mark:]...)
-	p.scratch = p.scratch[:mark]
-	return evaluator{p: p, word: word, tokens: tokens, needsMacros: p.Dialect.Strict()}
+	return evaluator{p: p, word: word, tokens: p.expanded(line, word.At), needsMacros: p.Dialect.Strict()}
 }
 
 func (e *evaluator) fail(at diag.Span, format string, args ...any) diag.Report {
@@ -137,7 +133,7 @@ func (e *evaluator) expression(precedence int, live bool) int32 {
 				e.fail(op.At, "division by zero in #%s", e.p.names.Spell(e.word))
 			}
 		}
-		x = apply(op.Kind, x, y)
+		x = operators[op.Kind](x, y)
 	}
 	return x
 }
@@ -188,44 +184,25 @@ func (e *evaluator) operand(live bool) int32 {
 	return 0
 }
 
-func apply(op syntax.Kind, x, y int32) int32 {
-	switch op {
-	case syntax.Plus:
-		return x + y
-	case syntax.Minus:
-		return x - y
-	case syntax.Star:
-		return x * y
-	case syntax.Slash:
-		return x / y
-	case syntax.Percent:
-		return x % y
-	case syntax.Shl:
-		return x << uint32(y)
-	case syntax.Shr:
-		return x >> uint32(y)
-	case syntax.Amp:
-		return x & y
-	case syntax.Pipe:
-		return x | y
-	case syntax.Caret:
-		return x ^ y
-	case syntax.Less:
-		return truth(x < y)
-	case syntax.LessEqual:
-		return truth(x <= y)
-	case syntax.Greater:
-		return truth(x > y)
-	case syntax.GreaterEqual:
-		return truth(x >= y)
-	case syntax.Equal:
-		return truth(x == y)
-	case syntax.NotEqual:
-		return truth(x != y)
-	case syntax.AndAnd:
-		return truth(x != 0 && y != 0)
-	}
-	return truth(x != 0 || y != 0)
+var operators = map[syntax.Kind]func(x, y int32) int32{
+	syntax.Plus:         func(x, y int32) int32 { return x + y },
+	syntax.Minus:        func(x, y int32) int32 { return x - y },
+	syntax.Star:         func(x, y int32) int32 { return x * y },
+	syntax.Slash:        func(x, y int32) int32 { return x / y },
+	syntax.Percent:      func(x, y int32) int32 { return x % y },
+	syntax.Shl:          func(x, y int32) int32 { return x << uint32(y) },
+	syntax.Shr:          func(x, y int32) int32 { return x >> uint32(y) },
+	syntax.Amp:          func(x, y int32) int32 { return x & y },
+	syntax.Pipe:         func(x, y int32) int32 { return x | y },
+	syntax.Caret:        func(x, y int32) int32 { return x ^ y },
+	syntax.Less:         func(x, y int32) int32 { return truth(x < y) },
+	syntax.LessEqual:    func(x, y int32) int32 { return truth(x <= y) },
+	syntax.Greater:      func(x, y int32) int32 { return truth(x > y) },
+	syntax.GreaterEqual: func(x, y int32) int32 { return truth(x >= y) },
+	syntax.Equal:        func(x, y int32) int32 { return truth(x == y) },
+	syntax.NotEqual:     func(x, y int32) int32 { return truth(x != y) },
+	syntax.AndAnd:       func(x, y int32) int32 { return truth(x != 0 && y != 0) },
+	syntax.OrOr:         func(x, y int32) int32 { return truth(x != 0 || y != 0) },
 }
 
 func truth(b bool) int32 {

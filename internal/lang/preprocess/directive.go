@@ -25,6 +25,13 @@ func (p *Preprocessor) line() []syntax.Token {
 	return tokens
 }
 
+// expanded returns part of a directive with its macros expanded.
+func (p *Preprocessor) expanded(tokens []syntax.Token, at diag.Span) []syntax.Token {
+	mark := p.expandOntoScratch(tokens, at).from
+	tokens, p.scratch = slices.Clone(p.scratch[mark:]), p.scratch[:mark]
+	return tokens
+}
+
 // directive carries out the line after a '#'.
 func (p *Preprocessor) directive() {
 	if p.input().AtLineEnd() {
@@ -63,9 +70,6 @@ func (p *Preprocessor) directive() {
 		p.log.Errorf(word.At, "#error %.500s", p.spell(rest))
 	case "pragma":
 		if len(rest) == 1 && p.spell(rest) == "once" {
-			if p.once == nil {
-				p.once = map[string]bool{}
-			}
 			p.once[p.input().file.Name] = true
 		} else if len(rest) > 0 && p.names.Spell(rest[0]) == "welkin" {
 			p.Pragmas = append(p.Pragmas, p.expandInParentheses(rest))
@@ -82,9 +86,7 @@ func (p *Preprocessor) expandInParentheses(line []syntax.Token) (expanded []synt
 	for i, t := range line {
 		if t.Kind == syntax.RParen && depth > 0 {
 			if depth--; depth == 0 {
-				mark := len(p.scratch)
-				p.expandOntoScratch(line[first:i], t.At)
-				expanded, p.scratch = append(expanded, p.scratch[mark:]...), p.scratch[:mark]
+				expanded = append(expanded, p.expanded(line[first:i], t.At)...)
 			}
 		}
 		if depth == 0 {

@@ -80,7 +80,7 @@ type input struct {
 
 // New returns a preprocessor with the language's own macros. include and b may be nil.
 func New(log *diag.Log, names *syntax.Names, include Includer, b *budget.Budget) *Preprocessor {
-	p := &Preprocessor{log: log, names: names, include: include, budget: b.OrNew(), defined: names.Intern("defined")}
+	p := &Preprocessor{log: log, names: names, include: include, budget: b.OrNew(), defined: names.Intern("defined"), once: map[string]bool{}}
 	p.predefine("__LINE__", "")
 	p.predefine("__FILE__", "")
 	p.predefine("__VERSION__", "300")

@@ -28,6 +28,21 @@ func (d Dialect) Strict() bool { return d == ES300 }
 // IsKeyword reports whether a word cannot be a name.
 func (d Dialect) IsKeyword(word string) bool { return d.kind(word) != Ident }
 
+// keywords are those of every version of GLSL.
+var keywords = map[string]Kind{
+	"true": True, "false": False, "struct": Struct, "precision": Precision,
+	"if": If, "else": Else, "for": For, "while": While, "do": Do, "switch": Switch, "case": Case, "default": Default,
+	"break": Break, "continue": Continue, "discard": Discard, "return": Return,
+	"invariant": Invariant, "const": Const, "uniform": Uniform, "in": In, "out": Out, "inout": InOut,
+	"lowp": PrecisionLevel, "mediump": PrecisionLevel, "highp": PrecisionLevel,
+
+	"void": TypeName, "sampler2D": TypeName, "samplerCube": TypeName,
+	"bool": TypeName, "bvec2": TypeName, "bvec3": TypeName, "bvec4": TypeName,
+	"int": TypeName, "ivec2": TypeName, "ivec3": TypeName, "ivec4": TypeName,
+	"float": TypeName, "vec2": TypeName, "vec3": TypeName, "vec4": TypeName,
+	"mat2": TypeName, "mat3": TypeName, "mat4": TypeName,
+}
+
 // kind returns what a word is wherever it stands.
 func (d Dialect) kind(word string) Kind {
 	if d == Cg {
@@ -35,56 +50,8 @@ func (d Dialect) kind(word string) Kind {
 			return kind
 		}
 	}
-	switch word {
-	case "true":
-		return True
-	case "false":
-		return False
-	case "struct":
-		return Struct
-	case "precision":
-		return Precision
-	case "if":
-		return If
-	case "else":
-		return Else
-	case "for":
-		return For
-	case "while":
-		return While
-	case "do":
-		return Do
-	case "switch":
-		return Switch
-	case "case":
-		return Case
-	case "default":
-		return Default
-	case "break":
-		return Break
-	case "continue":
-		return Continue
-	case "discard":
-		return Discard
-	case "return":
-		return Return
-	case "invariant":
-		return Invariant
-	case "const":
-		return Const
-	case "uniform":
-		return Uniform
-	case "in":
-		return In
-	case "out":
-		return Out
-	case "inout":
-		return InOut
-	case "lowp", "mediump", "highp":
-		return PrecisionLevel
-	case "void", "bool", "int", "float", "vec2", "vec3", "vec4", "ivec2", "ivec3", "ivec4", "bvec2", "bvec3", "bvec4",
-		"mat2", "mat3", "mat4", "sampler2D", "samplerCube":
-		return TypeName
+	if kind, ok := keywords[word]; ok {
+		return kind
 	}
 	switch {
 	case !d.Strict():
