@@ -16,6 +16,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/welkin-gfx/welkin/internal/host"
+	"github.com/welkin-gfx/welkin/internal/host/hosts"
 	"github.com/welkin-gfx/welkin/internal/lang"
 	"github.com/welkin-gfx/welkin/internal/lang/lower"
 	"github.com/welkin-gfx/welkin/internal/lang/printer"
@@ -175,7 +176,7 @@ func TestInBrowser(t *testing.T) {
 
 // exact prints a shader as for the GPU, so that the browser's compiler checks that text too.
 func exact(file lang.File) string {
-	p := must(host.Parse(file, host.Options{})).Image
+	p := must(hosts.Parse(file, host.Options{})).Image
 	p.Unit.Evaluate = lower.NewEvaluator(nil)
 	j := &job{Pass: p, Result: must(lang.Compile(p.Unit)), exporter: new(exporter), isImage: true, target: shadertoyTarget(nil)}
 	shader := must(printer.Print(j.withDefaults(j.Program, j.Program.Pruned().Globals), printer.Options{

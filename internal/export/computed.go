@@ -169,7 +169,7 @@ func (x *exporter) whyNotCalled(c *computed) (why string) {
 				why = "it takes derivatives"
 			}
 		case *tree.Ref:
-			meaning, _ := host.Meaning(n.Var.Name)
+			meaning, _ := c.Unit.Source.Meaning(n.Var.Name)
 			ofPass := n.Var.Storage == tree.Uniform && (meaning == uniform.Step || meaning == uniform.Clamped)
 			if ofPass || n.Var.Storage == tree.Input || n.Var.Storage == tree.Output {
 				why = "it uses " + n.Var.Name

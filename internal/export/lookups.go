@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/welkin-gfx/welkin/internal/host"
 	"github.com/welkin-gfx/welkin/internal/lang/tree"
 	"github.com/welkin-gfx/welkin/internal/lang/types"
 	"github.com/welkin-gfx/welkin/internal/texture"
@@ -68,7 +67,7 @@ func (j *job) addLookups() {
 	}
 	for i := 0; i < len(entries) && j.unit.Passes != nil; i++ {
 		for _, v := range globalsOf(&whole, entries[i]) {
-			_, described := host.Meaning(v.Name)
+			_, described := j.Meaning(v.Name)
 			for _, sampler := range append(slices.Clip(described), v.Name) {
 				if c := j.emulated(sampler); c != nil && v.Storage == tree.Uniform {
 					need(c, sampler == v.Name)

@@ -90,7 +90,7 @@ func (t *tab) claim(sampler string, in host.Input) int {
 func (x *exporter) fill(t *tab, p *host.Pass, roles map[*host.Pass]shadertoy.Role) (err error) {
 	j := x.newJob(p)
 	for _, v := range j.Program.Pruned().Globals {
-		_, described := host.Meaning(v.Name)
+		_, described := j.Meaning(v.Name)
 		for i, name := range host.ChannelNames {
 			in, describes := j.Inputs[name], len(described) > 1
 			if !isFlat(in) && j.emulated(name) == nil && (v.Name == name || describes && isBound(in)) {
@@ -180,12 +180,6 @@ func (x *exporter) instructions(t *tab, roles map[*host.Pass]shadertoy.Role) str
 	return text.String()
 }
 
-// ids are the numbers by which Shadertoy's API knows the tabs' outputs.
-var ids = map[shadertoy.Role]int{
-	shadertoy.BufferA: 257, shadertoy.BufferB: 258, shadertoy.BufferC: 259, shadertoy.BufferD: 260,
-	shadertoy.CubeA: 41, shadertoy.Image: 37, shadertoy.Sound: 38,
-}
-
 type object = map[string]any
 
 // document returns the tabs in the JSON of Shadertoy's API.
@@ -209,13 +203,13 @@ func (x *exporter) document(tabs []*tab, roles map[*host.Pass]shadertoy.Role) (s
 				if role.IsBuffer() {
 					preview = fmt.Sprintf("buffer%02d", role-shadertoy.BufferA)
 				}
-				input["ctype"], input["id"], input["src"] = cmp.Or(kinds[role], "buffer"), ids[role], "/media/previz/"+preview+".png"
+				input["ctype"], input["id"], input["src"] = cmp.Or(kinds[role], "buffer"), role.ID(), "/media/previz/"+preview+".png"
 			}
 			inputs = append(inputs, input)
 		}
 		passes = append(passes, object{
 			"name": t.role.String(), "type": cmp.Or(kinds[t.role], "buffer"), "code": t.code,
-			"inputs": inputs, "outputs": []object{{"id": ids[t.role], "channel": 0}},
+			"inputs": inputs, "outputs": []object{{"id": t.role.ID(), "channel": 0}},
 		})
 	}
 	name := strings.TrimSuffix(filepath.Base(x.shader.Name), filepath.Ext(x.shader.Name))

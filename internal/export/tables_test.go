@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/welkin-gfx/welkin/internal/host"
+	"github.com/welkin-gfx/welkin/internal/host/hosts"
 	"github.com/welkin-gfx/welkin/internal/imageio"
 	"github.com/welkin-gfx/welkin/internal/lang"
 	"github.com/welkin-gfx/welkin/internal/shader"
@@ -20,7 +21,7 @@ import (
 // baked returns the export of a shader, and the files that go beside it.
 func baked(t *testing.T, source string) (lang.File, map[string]string) {
 	t.Helper()
-	text, tables, _, err := Unity(must(shader.Compile(must(host.Parse(fileOf(source), host.Options{})), shader.Spec{Goal: shader.ForEverything})), UnityOptions{})
+	text, tables, _, err := Unity(must(shader.Compile(must(hosts.Parse(fileOf(source), host.Options{})), shader.Spec{Goal: shader.ForEverything})), UnityOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -49,7 +49,7 @@ func (j *job) reserved() []string {
 
 // isHosts reports whether a uniform gets its value from the host. One that has been set keeps that value instead.
 func (j *job) isHosts(v *tree.Var) bool {
-	meaning, samplers := host.Meaning(v.Name)
+	meaning, samplers := j.Meaning(v.Name)
 	_, known := j.target.values[meaning]
 	return (v.Type.Cols == 1 || v.Type.Kind == types.KindArray && v.Type.Elem.Cols == 1) && j.settings.Words(v) == nil &&
 		(len(samplers) == 0 && known || len(samplers) > 1 || len(samplers) == 1 && (isBound(j.Inputs[samplers[0]]) || j.emulated(samplers[0]) != nil))
@@ -66,7 +66,7 @@ func (j *job) withDefaults(program *tree.Program, needed []*tree.Var) *tree.Prog
 		if v.Storage != tree.Uniform || j.isHosts(v) {
 			return
 		}
-		meaning, _ := host.Meaning(v.Name)
+		meaning, _ := j.Meaning(v.Name)
 		switch set := j.settings.Words(v); {
 		case set != nil:
 			v.Init = param.Literal(v.Type, set, v.At)
@@ -103,7 +103,7 @@ func (j *job) uniform(v *tree.Var) string {
 	if !j.isHosts(v) {
 		return ""
 	}
-	meaning, samplers := host.Meaning(v.Name)
+	meaning, samplers := j.Meaning(v.Name)
 	given, known := j.target.values[meaning]
 	switch {
 	case len(samplers) == 1:
@@ -135,7 +135,7 @@ func (j *job) sizeOf(sampler string) string {
 
 func (j *job) eachChannel(typ string, text func(sampler string) string) value {
 	var items []string
-	for _, sampler := range host.ChannelNames {
+	for _, sampler := range j.Channels {
 		items = append(items, text(sampler))
 	}
 	typ = fmt.Sprintf("%s[%d]", typ, len(items))

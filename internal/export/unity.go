@@ -10,7 +10,6 @@ import (
 	"strings"
 	"text/template"
 
-	"github.com/welkin-gfx/welkin/internal/host"
 	"github.com/welkin-gfx/welkin/internal/host/uniform"
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
 	"github.com/welkin-gfx/welkin/internal/lang/lower"
@@ -201,7 +200,7 @@ var unityValues = map[uniform.Meaning]value{
 
 // hostValue returns the value of a uniform that welkin would set, or nil for any other.
 func (u *unityShader) hostValue(v *tree.Var) tree.Expr {
-	meaning, samplers := host.Meaning(v.Name)
+	meaning, samplers := u.job.Meaning(v.Name)
 	if u.job.settings.Words(v) != nil || v.Type.Cols != 1 && (v.Type.Kind != types.KindArray || v.Type.Elem.Cols != 1) {
 		return nil
 	}

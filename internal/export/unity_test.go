@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/welkin-gfx/welkin/internal/host"
+	"github.com/welkin-gfx/welkin/internal/host/hosts"
 	"github.com/welkin-gfx/welkin/internal/lang"
 	"github.com/welkin-gfx/welkin/internal/lang/param"
 	"github.com/welkin-gfx/welkin/internal/shader"
@@ -21,7 +22,7 @@ func unityOf(file lang.File, media host.Options, options UnityOptions, settings 
 	if options.Skybox {
 		spec.Projection = host.Equirect
 	}
-	text, _, _, err := Unity(must(shader.Compile(must(host.Parse(file, media)), spec)), options)
+	text, _, _, err := Unity(must(shader.Compile(must(hosts.Parse(file, media)), spec)), options)
 	return lang.File{Name: "export.shader", Text: []byte(text)}, err
 }
 

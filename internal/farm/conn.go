@@ -52,7 +52,7 @@ type Conn struct {
 // ErrAddress is for a URL that cannot be read. It does not repeat the URL, which may hold a password.
 var ErrAddress = errors.New("the server's address is not a URL such as nats://hub:4222")
 
-func hosts(urls string) (string, error) {
+func hostNames(urls string) (string, error) {
 	var hosts []string
 	for text := range strings.SplitSeq(urls, ",") {
 		if text = strings.TrimSpace(text); !strings.Contains(text, "://") {
@@ -72,7 +72,7 @@ func hosts(urls string) (string, error) {
 // from then on goes to note, from any goroutine.
 func Connect(ctx context.Context, access Access, note func(string)) (_ *Conn, err error) {
 	c := &Conn{note: note}
-	if c.Address, err = hosts(access.URL); err != nil {
+	if c.Address, err = hostNames(access.URL); err != nil {
 		return nil, err
 	}
 	c.session, c.endSession = context.WithCancel(context.Background())

@@ -285,7 +285,7 @@ func TestAddressesLoseTheirSecrets(t *testing.T) {
 		"hub": "hub", "tls://me:secret@hub:1, nats://secret@[::1]:2": "hub:1,[::1]:2", "me:secret@hub": "hub",
 		"": "", "nats://me:1/secret@hub": "", "nats://secret#@hub": "", "nats://me:sec ret@hub": "",
 	} {
-		if got, err := hosts(text); got != want || (err != nil) != (want == "") {
+		if got, err := hostNames(text); got != want || (err != nil) != (want == "") {
 			t.Errorf("%q is %q, %v", text, got, err)
 		}
 	}

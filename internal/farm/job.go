@@ -10,6 +10,7 @@ import (
 
 	"github.com/welkin-gfx/welkin/internal/files"
 	"github.com/welkin-gfx/welkin/internal/host"
+	"github.com/welkin-gfx/welkin/internal/host/hosts"
 	"github.com/welkin-gfx/welkin/internal/lang"
 	"github.com/welkin-gfx/welkin/internal/lang/param"
 	"github.com/welkin-gfx/welkin/internal/render"
@@ -161,7 +162,7 @@ func (j *Job) parse(source []byte, carried files.FS) (_ *host.Shader, spec shade
 		return nil, spec, err
 	}
 	spec.Optional = spec.Settings.Names() // the submitter has checked them, and some may be for the sound
-	parsed, err := spec.Source.Parse(spec.Options)
+	parsed, err := hosts.Read(spec.Source, spec.Options)
 	return parsed, spec, err
 }
 

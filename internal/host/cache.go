@@ -10,12 +10,7 @@ import (
 // change. A nil Cache keeps nothing.
 type Cache struct {
 	mutex   sync.Mutex
-	entries map[mediaKey]cacheEntry
-}
-
-type cacheEntry struct {
-	layers  []imageio.Picture
-	warning string
+	entries map[MediaKey]loader
 }
 
 type loader = func() (layers []imageio.Picture, warning string, err error)
@@ -23,34 +18,24 @@ type loader = func() (layers []imageio.Picture, warning string, err error)
 // maxCacheEntries bounds the cache, which gains a stand-in for each keystroke while a file's name is typed.
 const maxCacheEntries = 32
 
-func (c *Cache) get(key mediaKey) (entry cacheEntry, found bool) {
-	if c != nil {
-		c.mutex.Lock()
-		defer c.mutex.Unlock()
-		entry, found = c.entries[key]
+// get returns a loader of what has been kept for a key, or nil.
+func (c *Cache) get(key MediaKey) loader {
+	if c == nil {
+		return nil
 	}
-	return entry, found
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return c.entries[key]
 }
 
-// cached returns a loader that calls load only if the cache lacks the key.
-func (c *Cache) cached(key mediaKey, load loader) loader {
+func (c *Cache) put(key MediaKey, layers []imageio.Picture, warning string) {
 	if c == nil || key.clip { // loading a clip also opens it for its player
-		return load
+		return
 	}
-	return func() (_ []imageio.Picture, _ string, err error) {
-		entry, found := c.get(key)
-		if found {
-			return entry.layers, entry.warning, nil
-		}
-		if entry.layers, entry.warning, err = load(); err != nil {
-			return nil, "", err
-		}
-		c.mutex.Lock()
-		defer c.mutex.Unlock()
-		if c.entries == nil || len(c.entries) == maxCacheEntries {
-			c.entries = map[mediaKey]cacheEntry{}
-		}
-		c.entries[key] = entry
-		return entry.layers, entry.warning, nil
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.entries == nil || len(c.entries) == maxCacheEntries {
+		c.entries = map[MediaKey]loader{}
 	}
+	c.entries[key] = func() ([]imageio.Picture, string, error) { return layers, warning, nil }
 }

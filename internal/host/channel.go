@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/welkin-gfx/welkin/internal/host/shadertoy"
 	"github.com/welkin-gfx/welkin/internal/imageio"
 	"github.com/welkin-gfx/welkin/internal/media"
 	"github.com/welkin-gfx/welkin/internal/texture"
@@ -16,7 +15,7 @@ import (
 // A Channel binds a sampler from outside the shader. What it leaves nil suits the source.
 type Channel struct {
 	Pass    string           // empty for the image, and for every pass made from the image's file
-	Sampler string           // a name, or a digit for both iChannelN and u_texN
+	Sampler string           // a name, or a digit for the host's sampler with that number
 	Source  string           // a file, a buffer's name, "self" or "keyboard"
 	Picture *imageio.Picture // if set, it is what is bound, and Source only names it
 	Filter  *texture.Filter
@@ -24,6 +23,9 @@ type Channel struct {
 	Flip    *bool
 	Cube    bool
 }
+
+// ChannelNames are the numbered samplers of plain GLSL.
+var ChannelNames = [...]string{"iChannel0", "iChannel1", "iChannel2", "iChannel3"}
 
 const channelOptions = "nearest, linear, mipmap, repeat, clamp, mirror, flip, noflip and cube"
 
@@ -37,11 +39,11 @@ func ParseChannel(text string) (Channel, error) {
 	// Options are taken from the end, so that a file's name may have commas.
 	parts := strings.Split(c.Source, ",")
 	count := len(parts)
-	for count > 1 && new(Channel).set(parts[count-1]) {
+	for count > 1 && new(Channel).Set(parts[count-1]) {
 		count--
 	}
 	for _, option := range parts[count:] {
-		c.set(option)
+		c.Set(option)
 	}
 	switch c.Source = strings.Join(parts[:count], ","); {
 	case c.Sampler == "" || c.Source == "":
@@ -52,8 +54,8 @@ func ParseChannel(text string) (Channel, error) {
 	return c, nil
 }
 
-// set applies an option, and reports whether there is one of that name.
-func (c *Channel) set(option string) bool {
+// Set applies an option, and reports whether there is one of that name.
+func (c *Channel) Set(option string) bool {
 	if filter, ok := texture.FilterNamed(option); ok {
 		c.Filter = &filter
 	} else if wrap, ok := texture.WrapNamed(option); ok {
@@ -70,13 +72,10 @@ func (c *Channel) set(option string) bool {
 
 // ChannelName returns how the command line names one of the pass's samplers.
 func (p *Pass) ChannelName(sampler string) string {
-	if slices.Contains(ChannelNames[:], sampler) {
+	if slices.Contains(p.Channels, sampler) {
 		sampler = strings.TrimPrefix(sampler, "iChannel")
 	}
-	if p.Name == "" {
-		return sampler
-	}
-	return p.Name + ":" + sampler
+	return strings.TrimPrefix(p.Name+":"+sampler, ":")
 }
 
 func or[T any](given *T, otherwise T) T {
@@ -86,68 +85,59 @@ func or[T any](given *T, otherwise T) T {
 	return otherwise
 }
 
-// reading returns the channel's input for a buffer, and showing that for media. The defaults are Shadertoy's.
-func (c *Channel) reading(buffer *Pass) Input {
+// Reading returns the channel's input for a buffer, and Showing that for media. The defaults are Shadertoy's.
+func (c *Channel) Reading(buffer *Pass) Input {
 	return Input{Buffer: buffer, Filter: or(c.Filter, texture.Linear), Wrap: or(c.Wrap, texture.Clamp)}
 }
 
-func (c *Channel) showing(media *Media) Input {
+func (c *Channel) Showing(media *Media) Input {
 	if media.Plays {
 		return Input{Media: media, Filter: or(c.Filter, texture.Linear), Wrap: or(c.Wrap, texture.Clamp)}
 	}
 	return Input{Media: media, Filter: or(c.Filter, texture.Mipmap), Wrap: or(c.Wrap, texture.Repeat)}
 }
 
-// mediaKey describes the file that the channel names.
-func (c *Channel) mediaKey(o Options) (key mediaKey, err error) {
-	key.path = c.Source
-	if key.shape, err = o.storedShape(c.Source); err != nil {
-		return key, err
+// FileInput returns the input of a channel whose source is a file.
+func (b *Builder) FileInput(c *Channel) (_ Input, err error) {
+	key := MediaKey{Path: c.Source}
+	if key.Shape, err = b.Options.storedShape(c.Source); err != nil {
+		return Input{}, err
 	}
 	if c.Cube || strings.Contains(c.Source, "{}") {
-		key.shape = texture.Cube
+		key.Shape = texture.Cube
 	} else if strings.EqualFold(filepath.Ext(c.Source), ".bin") {
-		key.shape = texture.Volume
+		key.Shape = texture.Volume
 	}
-	key.redOnly = strings.HasPrefix(c.Sampler, "iChannel") && mayBeRedOnly(c.Source, key.shape)
-	key.flip = or(c.Flip, key.shape == texture.Flat && !media.IsAudio(c.Source))
-	return key, nil
-}
-
-// IsCalled reports whether a name on the command line stands for a buffer, however the name is spelt.
-func (p *Pass) IsCalled(name string) bool {
-	role := shadertoy.RoleNamed(name)
-	return p.Label != "" && (name == p.Label || role != shadertoy.NoRole && role == shadertoy.RoleNamed(p.Label))
+	key.RedOnly = strings.HasPrefix(c.Sampler, "iChannel") && MayBeRedOnly(c.Source, key.Shape)
+	key.Flip = or(c.Flip, key.Shape == texture.Flat && !media.IsAudio(c.Source))
+	return c.Showing(b.FileMedia(key)), nil
 }
 
 // passesCalled returns the passes that a name on the command line stands for.
-func (a *assembly) passesCalled(name string) []*Pass {
-	switch role := shadertoy.RoleNamed(name); {
-	case role == shadertoy.Image:
+func (b *Builder) passesCalled(name string) []*Pass {
+	if SameName(name, "Image") {
 		name = ""
-	case role == shadertoy.NoRole || role == shadertoy.Common: // neither is a tab that runs
-	case !slices.ContainsFunc(a.Buffers, func(p *Pass) bool { return p.Name == name }):
-		name = role.Short()
 	}
-	return slices.DeleteFunc(a.Passes(), func(p *Pass) bool { return p.Name != name })
+	exact := slices.ContainsFunc(b.Passes(), func(p *Pass) bool { return p.Name == name })
+	return slices.DeleteFunc(b.Passes(), func(p *Pass) bool { return p.Name != name && (exact || !SameName(p.Name, name)) })
 }
 
-func (a *assembly) bindChannel(channel *Channel) error {
-	passes := a.passesCalled(channel.Pass)
+func (b *Builder) bindChannel(channel *Channel) error {
+	passes := b.passesCalled(channel.Pass)
 	if len(passes) == 0 {
-		return fmt.Errorf("cannot bind %s: %s has no pass called %q", channel.Source, a.Name, channel.Pass)
+		return fmt.Errorf("cannot bind %s: %s has no pass called %q", channel.Source, b.Name, channel.Pass)
 	}
-	samplers := []string{channel.Sampler}
-	if digit := channel.Sampler; len(digit) == 1 && digit >= "0" && digit <= "9" {
-		samplers = []string{"iChannel" + digit, "u_tex" + digit}
-		channel.Sampler = samplers[0]
+	samplers, isAlias := b.Aliases[channel.Sampler]
+	if !isAlias {
+		samplers = []string{channel.Sampler}
 	}
-	a.Channels = append(a.Channels, channel)
+	channel.Sampler = samplers[0]
+	b.Channels = append(b.Channels, channel)
 	for _, sampler := range samplers {
 		named := *channel
 		named.Sampler = sampler
 		for _, p := range passes {
-			input, err := a.channelInput(&named, p)
+			input, err := b.channelInput(&named, p)
 			if err != nil {
 				return fmt.Errorf("cannot bind %s: %w", channel.Sampler, err)
 			}
@@ -158,29 +148,23 @@ func (a *assembly) bindChannel(channel *Channel) error {
 	return nil
 }
 
-func (a *assembly) channelInput(c *Channel, p *Pass) (Input, error) {
-	if c.Picture != nil {
+func (b *Builder) channelInput(c *Channel, p *Pass) (Input, error) {
+	switch named := b.passesCalled(c.Source); {
+	case c.Picture != nil:
 		load := func() ([]imageio.Picture, string, error) { return []imageio.Picture{*c.Picture}, "", nil }
-		return c.showing(&Media{Name: c.Source, Flip: or(c.Flip, true), Load: load}), nil
-	}
-	if c.Source == "self" && p != a.Sound {
-		return c.reading(p), nil
-	}
-	if c.Source == "keyboard" {
-		return Input{Media: a.keyboard(shadertoyKeyRows), Filter: or(c.Filter, texture.Nearest), Wrap: or(c.Wrap, texture.Clamp)}, nil
-	}
-	if named := a.passesCalled(c.Source); len(named) == 1 && named[0] != a.Sound {
-		return c.reading(named[0]), nil
+		return c.Showing(&Media{Name: c.Source, Flip: or(c.Flip, true), Load: load}), nil
+	case c.Source == "self" && p != b.Sound:
+		return c.Reading(p), nil
+	case c.Source == "keyboard":
+		return Input{Media: b.Keyboard(KeyReleased), Filter: or(c.Filter, texture.Nearest), Wrap: or(c.Wrap, texture.Clamp)}, nil
+	case len(named) == 1 && named[0] != b.Sound:
+		return c.Reading(named[0]), nil
 	}
 	// A wrong name should be an error even if the sampler's is wrong too.
-	if _, err := a.options.stat(a.options.faceFiles(c.Source)[0]); err != nil {
+	if _, err := b.Options.stat(b.Options.faceFiles(c.Source)[0]); err != nil {
 		return Input{}, err
 	}
-	key, err := c.mediaKey(a.options)
-	if err != nil {
-		return Input{}, err
-	}
-	return c.showing(a.fileMedia(key)), nil
+	return b.FileInput(c)
 }
 
 // Files returns those that the channel could read if its source is a file.

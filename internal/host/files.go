@@ -48,14 +48,6 @@ func (o Options) Named() files.Allowed {
 	return allowed
 }
 
-// confined returns the options with the disk as their Files, unless they have others.
-func (o Options) confined(source Source) Options {
-	if o.Files == nil {
-		o.Files = files.NewDisk(o.Allowed(source))
-	}
-	return o
-}
-
 func (o Options) edited(file lang.File) lang.File {
 	if o.Edited != nil {
 		file.Text = o.Edited(file)
@@ -98,8 +90,8 @@ func tooLarge(name string, limit int64) error {
 	return fmt.Errorf("%s is too large: the limit for one file is %d MB", name, limit>>20)
 }
 
-// beside returns the path that a name in a file stands for.
-func beside(folder, name string) string {
+// Beside returns the path that a name in a file stands for.
+func Beside(folder, name string) string {
 	if name = strings.ReplaceAll(name, `\`, "/"); filepath.IsAbs(name) {
 		return filepath.Clean(name)
 	}
@@ -125,7 +117,7 @@ func (o Options) include(name, from string) (lang.File, error) {
 	folders := append([]string{filepath.Dir(from)}, o.IncludeDirs...)
 	var refusal error
 	for _, folder := range folders {
-		if file, err := o.ReadSource(beside(folder, name)); errors.Is(err, files.ErrOutside) {
+		if file, err := o.ReadSource(Beside(folder, name)); errors.Is(err, files.ErrOutside) {
 			refusal = cmp.Or(refusal, err)
 		} else if !errors.Is(err, fs.ErrNotExist) {
 			return file, err
@@ -138,4 +130,19 @@ func (o Options) include(name, from string) (lang.File, error) {
 		return lang.File{}, refusal
 	}
 	return lang.File{}, fmt.Errorf("it is not in %s; name its folder with -I", strings.Join(folders, " or "))
+}
+
+// A Source is a shader that is ready to be parsed: a file, or the Name alone of a Folder of tabs.
+type Source struct {
+	lang.File
+	Folder bool
+}
+
+// Open reads a shader's file, or finds that the path is a folder.
+func Open(path string) (Source, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return Source{File: lang.File{Name: path}, Folder: true}, nil
+	}
+	file, err := ReadFile(path)
+	return Source{File: file}, err
 }

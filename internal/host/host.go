@@ -1,20 +1,18 @@
-// Package host turns what people save into passes for the renderer, and supplies what the shader's
-// usual host would have: its uniforms, its macros, its textures, and the files that it includes.
+// Package host describes a shader as passes for the renderer, with what its usual host would have supplied: its
+// uniforms, its macros, its textures, and the files that it includes. Media are read only once a pass needs them.
 //
-// Each host is a row of the table in hosts.go, and has a file here that makes its passes. The subpackage of the
-// same name parses its format. Media are read only once a pass is found to need them.
+// Each host is a [Host] in a folder below this one, and a row of the table in package hosts.
 package host
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/welkin-gfx/welkin/internal/budget"
 	"github.com/welkin-gfx/welkin/internal/files"
+	"github.com/welkin-gfx/welkin/internal/host/uniform"
 	"github.com/welkin-gfx/welkin/internal/lang"
 	"github.com/welkin-gfx/welkin/internal/lang/param"
-	"github.com/welkin-gfx/welkin/internal/lang/syntax"
 	"github.com/welkin-gfx/welkin/internal/texture"
 )
 
@@ -49,10 +47,12 @@ type Pass struct {
 	// Name is what a Channel calls it. It is empty for those that a Channel with no Pass applies to.
 	Name string
 	// Label is what people call a buffer: "Buffer A", "BUFFER_0", or its file's name. One that a host has made up has none.
-	Label  string
-	Unit   lang.Unit
-	Inputs map[string]Input // by the samplers' names
-	Cube   bool             // it draws the faces of a cubemap
+	Label    string
+	Unit     lang.Unit
+	Inputs   map[string]Input // by the samplers' names
+	Cube     bool             // it draws the faces of a cubemap
+	Uniforms uniform.Names    // those that its host sets
+	Channels []string         // the numbered samplers, which its host declares
 	// FirstUnit names the input of a sampler that has none of its own, if there is such. GL starts
 	// every sampler on the first texture unit, and Shadertoy leaves the shader's own there.
 	FirstUnit string
@@ -63,9 +63,29 @@ type Pass struct {
 	Defines func(param.Settings) []lang.Define
 }
 
+// VariantUniform names an int by which the lab chooses among changes that it has compiled into one program.
+const VariantUniform = "welkin_variant"
+
+// ownUniforms are set in the shaders of every host.
+var ownUniforms = uniform.Names{
+	"wkClamped": uniform.Clamped, "wkAlpha": uniform.Alpha, "wkStep": uniform.Step, lang.LayerUniform: uniform.Layer,
+	"wkHalf": uniform.Half, VariantUniform: uniform.Variant,
+}
+
+// Meaning returns what a uniform of that name holds, and the samplers that it describes, if any.
+func (p *Pass) Meaning(name string) (meaning uniform.Meaning, samplers []string) {
+	meaning = cmp.Or(ownUniforms[name], p.Uniforms[name])
+	if sampler, found := strings.CutSuffix(name, "Resolution"); found && meaning == uniform.None {
+		return uniform.InputSizes, []string{sampler}
+	} else if meaning == uniform.InputSizes || meaning == uniform.InputTimes {
+		return meaning, p.Channels
+	}
+	return meaning, nil
+}
+
 // InputOf returns what a sampler with that name and GLSL type reads, if anything.
 func (p *Pass) InputOf(sampler, typ string) (Input, bool) {
-	if input, bound := p.Inputs[sampler]; bound || slices.Contains(ChannelNames[:], sampler) {
+	if input, bound := p.Inputs[sampler]; bound || slices.Contains(p.Channels, sampler) {
 		return input, bound
 	}
 	if first, bound := p.Inputs[p.FirstUnit]; bound && typ == first.Shape().SamplerType() {
@@ -94,14 +114,6 @@ func (in Input) Shape() texture.Shape {
 	return texture.Flat
 }
 
-// Name is for messages.
-func (in Input) Name() string {
-	if in.Media != nil {
-		return in.Media.Name
-	}
-	return "a buffer"
-}
-
 // Options says how to read a shader.
 type Options struct {
 	IncludeDirs []string
@@ -115,83 +127,4 @@ type Options struct {
 	Edited func(lang.File) []byte // gives the text to use for each source file that is read, the library's too
 	Keys   func() *Keys           // gives the keyboard for the frame being drawn
 	Cache  *Cache
-}
-
-// An assembly is a shader being put together.
-type assembly struct {
-	*Shader
-	options Options
-	glsl    lang.Unit     // the hosts' prelude and entry points
-	scanned budget.Budget // counts the files that are held and scanned before any is compiled
-	media   map[mediaKey]*Media
-	files   map[string]*Pass // those that #iChannel lines can name, by path
-}
-
-// decode turns a saved file into the text that hosts scan.
-func (a *assembly) decode(file lang.File) (_ lang.File, err error) {
-	if file.Text, err = syntax.Decode(file.Text); err == nil && !IsExport(file.Name, file.Text) {
-		err = a.scanned.Spend(budget.SourceBytes, len(file.Text))
-	}
-	if err != nil {
-		return file, fmt.Errorf("%s: %w", file.Name, err)
-	}
-	return file, nil
-}
-
-// read reads and decodes one more of the shader's own files.
-func (a *assembly) read(path string) (lang.File, error) {
-	file, err := a.options.ReadSource(path)
-	if err != nil {
-		return file, err
-	}
-	return a.decode(file)
-}
-
-// newPass returns a GLSL pass with the hosts' uniforms and macros.
-func (a *assembly) newPass(name string, files ...lang.File) *Pass {
-	unit := a.glsl
-	unit.Files, unit.Include = files, a.options.include
-	unit.Defines = append([]lang.Define{{Name: "HW_PERFORMANCE", Value: "1"}}, a.options.Defines...)
-	return &Pass{Name: name, Inputs: map[string]Input{}, Unit: unit, Annotations: map[string][]param.Annotation{}}
-}
-
-// finish binds the options' channels, and declares Shadertoy's samplers to suit what they then read.
-func (a *assembly) finish() (*Shader, error) {
-	for _, channel := range a.options.Channels {
-		if err := a.bindChannel(&channel); err != nil {
-			return nil, err
-		}
-	}
-	a.feedImageBack()
-	for _, p := range a.Passes() {
-		for sampler, input := range p.Inputs {
-			if input.Buffer != nil && !slices.Contains(a.Buffers, input.Buffer) {
-				return nil, fmt.Errorf("%s: %s is bound to a sound, which draws nothing to read", a.Name, sampler)
-			}
-		}
-		if !strings.HasPrefix(p.Unit.Host, a.glsl.Host) {
-			continue
-		}
-		for i := range 10 {
-			name := fmt.Sprint("iChannel", i)
-			if input, bound := p.Inputs[name]; bound || i < len(ChannelNames) {
-				p.Unit.Host += fmt.Sprintf("uniform %s %s;\n", input.Shape().SamplerType(), name)
-			}
-		}
-	}
-	return a.Shader, nil
-}
-
-// feedImageBack makes a buffer of an image that some pass reads, and an image that shows that buffer.
-func (a *assembly) feedImageBack() {
-	const show = "uniform sampler2D picture0;\nvoid main() {\ngl_FragColor = texelFetch(picture0, ivec2(gl_FragCoord.xy), 0);\n}"
-	for _, p := range a.Passes() {
-		for _, input := range p.Inputs {
-			if input.Buffer != nil && input.Buffer == a.Image {
-				a.Buffers = append(a.Buffers, a.Image)
-				a.Image = &Pass{Inputs: map[string]Input{"picture0": {Buffer: a.Image}}, Unit: lang.Unit{Files: []lang.File{{Name: "<feedback>", Text: []byte(show)}}}}
-				return
-			}
-		}
-	}
 }

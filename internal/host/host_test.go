@@ -21,6 +21,7 @@ import (
 
 	"github.com/welkin-gfx/welkin/internal/engine/backends"
 	"github.com/welkin-gfx/welkin/internal/host"
+	"github.com/welkin-gfx/welkin/internal/host/hosts"
 	"github.com/welkin-gfx/welkin/internal/render"
 	"github.com/welkin-gfx/welkin/internal/shadertest"
 )
@@ -86,7 +87,7 @@ func (j job) parse() (*host.Shader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return source.Parse(j.options)
+	return hosts.Read(source, j.options)
 }
 
 // expect requires a first pixel, and a message with the given text or else none.

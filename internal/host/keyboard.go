@@ -19,15 +19,13 @@ const (
 	KeyReleased
 )
 
-// shadertoyKeyRows is the height of Shadertoy's keyboard, which knows of no release.
-const shadertoyKeyRows = KeyReleased
-
-func (a *assembly) keyboard(rows int) *Media {
+// Keyboard returns a texture of the first so many states.
+func (b *Builder) Keyboard(rows int) *Media {
 	picture := func(keys *Keys) imageio.Picture { return redOnly(standin.Keyboard(keys[:rows])) }
 	m := &Media{Name: "the keyboard", Keyboard: true, Load: func() ([]imageio.Picture, string, error) {
 		return []imageio.Picture{picture(new(Keys))}, "", nil
 	}}
-	if keys := a.options.Keys; keys != nil {
+	if keys := b.Options.Keys; keys != nil {
 		m.NewPlayer = func() media.Player {
 			return func(context.Context, float64) (imageio.Picture, error) { return picture(keys()), nil }
 		}

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/welkin-gfx/welkin/internal/host/unity"
 	"github.com/welkin-gfx/welkin/internal/lang"
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
 	"github.com/welkin-gfx/welkin/shaders"
@@ -28,9 +27,9 @@ func InLibrary(name string) bool {
 	return found && slices.Contains(libraryMembers(), member)
 }
 
-// IsBuiltIn reports whether a file is the library's or a host's, and so not one that the user can change.
+// IsBuiltIn reports whether a file is the library's, or a host's such as <unity>/UnityCG.cginc. The user cannot change it.
 func IsBuiltIn(name string) bool {
-	return InLibrary(name) || strings.HasPrefix(name, unity.HeaderPrefix)
+	return InLibrary(name) || strings.HasPrefix(name, "<") && strings.Contains(name, ">/")
 }
 
 // ReadLibrary reads a file that is [InLibrary].

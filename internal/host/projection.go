@@ -84,7 +84,7 @@ func (s *Shader) Projected(projection Projection) (*Shader, error) {
 
 // HasRays reports whether a pass's own files name a function that a projection would call.
 func (p *Pass) HasRays() bool {
-	return slices.ContainsFunc(p.Unit.Files, func(f lang.File) bool { return mentions(f, "mainVR") || mentions(f, "mainCubemap") })
+	return p.Mentions("mainVR") || p.Mentions("mainCubemap")
 }
 
 // flattened returns a pass whose mainCubemap shows what a cube's pass draws. That is the pass itself, at
@@ -94,7 +94,7 @@ func (p *Pass) flattened() Pass {
 		if input.Buffer == p {
 			const show = "uniform samplerCube cube; void mainCubemap(out vec4 colour, vec2 position, vec3 origin, vec3 ray) { colour = texture(cube, ray); }"
 			return Pass{
-				Unit:   lang.Unit{Files: []lang.File{{Name: "<cubemap>", Text: []byte(show)}}, Host: shadertoyHost.prelude},
+				Unit: lang.Unit{Files: []lang.File{{Name: "<cubemap>", Text: []byte(show)}}, Host: p.Unit.Host}, Uniforms: p.Uniforms,
 				Inputs: map[string]Input{"cube": {Buffer: p, Filter: texture.Linear}},
 			}
 		}

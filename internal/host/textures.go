@@ -2,14 +2,11 @@ package host
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/welkin-gfx/welkin/internal/host/shadertoy"
 	"github.com/welkin-gfx/welkin/internal/imageio"
 	"github.com/welkin-gfx/welkin/internal/media"
 	"github.com/welkin-gfx/welkin/internal/media/standin"
@@ -32,8 +29,8 @@ type Media struct {
 	Keyboard bool
 }
 
-// flat returns an input that is one colour all over.
-func flat(shape texture.Shape, colour [4]float32) Input {
+// Flat returns an input that is one colour all over.
+func Flat(shape texture.Shape, colour [4]float32) Input {
 	layers := []imageio.Picture{{Width: 1, Height: 1, Floats: colour[:]}}
 	if shape == texture.Cube {
 		layers = slices.Repeat(layers, texture.CubeFaces)
@@ -44,9 +41,9 @@ func flat(shape texture.Shape, colour [4]float32) Input {
 // oneChannelTextures are how the names begin of the stock textures that Shadertoy uploads with one channel.
 var oneChannelTextures = []string{"0a405623", "0c7bf5fe", "85a6d686", "ad56fba9"}
 
-// mayBeRedOnly reports whether Shadertoy would upload a file with one channel, if that is all that it has.
+// MayBeRedOnly reports whether Shadertoy would upload a file with one channel, if that is all that it has.
 // Any other grey file, such as a photograph, fills red, green and blue.
-func mayBeRedOnly(path string, shape texture.Shape) bool {
+func MayBeRedOnly(path string, shape texture.Shape) bool {
 	name := filepath.Base(path)
 	return shape == texture.Volume || media.IsAudio(path) || slices.Contains(oneChannelTextures, name[:min(len(name), 8)])
 }
@@ -66,141 +63,84 @@ func redOnly(p imageio.Picture) imageio.Picture {
 	return p
 }
 
-// A mediaKey is all that tells one texture from another, so that samplers can share them.
-type mediaKey struct {
-	path          string
-	kind          string // Shadertoy's; empty for a file that the user names
-	shape         texture.Shape
-	flip, redOnly bool
+// A MediaKey is all that tells one texture from another, so that samplers can share them.
+type MediaKey struct {
+	Path          string
+	Kind          string // of generated media; empty for a file
+	Shape         texture.Shape
+	Flip, RedOnly bool
 	clip          bool // it is played, as video or audio
 }
 
-// shared returns the media of a key, which load supplies the first time.
-func (a *assembly) shared(key mediaKey, load func() ([]imageio.Picture, string, error)) *Media {
-	if a.media[key] == nil {
-		a.media[key] = &Media{Name: key.path, Shape: key.shape, Flip: key.flip, Load: a.options.Cache.cached(key, func() ([]imageio.Picture, string, error) {
+// Shared returns the media of a key, which load supplies the first time.
+func (b *Builder) Shared(key MediaKey, load loader) *Media {
+	if b.media[key] == nil {
+		b.media[key] = &Media{Name: key.Path, Shape: key.Shape, Flip: key.Flip, Load: func() ([]imageio.Picture, string, error) {
+			if kept := b.Options.Cache.get(key); kept != nil {
+				return kept()
+			}
 			layers, warning, err := load()
 			if err != nil {
 				return nil, "", err
 			}
-			if key.redOnly {
-				for _, layer := range layers {
-					redOnly(layer)
-				}
+			for i := 0; key.RedOnly && i < len(layers); i++ {
+				redOnly(layers[i])
 			}
-			if key.shape == texture.Cube && key.flip {
+			if key.Shape == texture.Cube && key.Flip {
 				// A cube turned upside down has its top at the bottom.
 				layers[2], layers[3] = layers[3], layers[2]
 			}
+			b.Options.Cache.put(key, layers, warning)
 			return layers, warning, nil
-		})}
+		}}
 	}
-	return a.media[key]
+	return b.media[key]
 }
 
-// noteMediaFile adds a file, or the faces of a cubemap, to the shader's Files.
-func (a *assembly) noteMediaFile(path string, cube bool) {
-	a.mediaFiles = append(a.mediaFiles, (&Channel{Source: path, Cube: cube}).Files()...)
+// NoteMediaFile adds a file, or the faces of a cubemap, to the shader's Files.
+func (b *Builder) NoteMediaFile(key MediaKey) {
+	b.mediaFiles = append(b.mediaFiles, (&Channel{Source: key.Path, Cube: key.Shape == texture.Cube}).Files()...)
 }
 
-func (a *assembly) fileMedia(key mediaKey) *Media {
-	a.noteMediaFile(key.path, key.shape == texture.Cube)
-	if a.isClip(key) {
-		return a.clipMedia(key)
+// FileMedia returns the media of a picture, a video or a sound file.
+func (b *Builder) FileMedia(key MediaKey) *Media {
+	b.NoteMediaFile(key)
+	if b.isClip(key) {
+		return b.clipMedia(key)
 	}
-	return a.shared(key, func() ([]imageio.Picture, string, error) {
-		layers, err := a.options.readLayers(key.path, key.shape)
+	return b.Shared(key, func() ([]imageio.Picture, string, error) {
+		layers, err := b.Options.readLayers(key.Path, key.Shape)
 		return layers, "", err
 	})
 }
 
-func (a *assembly) standIn(name string, cube bool, warning string) *Media {
-	key := mediaKey{path: name, kind: "texture", flip: true}
-	if cube {
-		key.shape, key.flip = texture.Cube, false
-	}
-	return a.shared(key, func() ([]imageio.Picture, string, error) { return standInLayers(name, key.shape), warning, nil })
+// StandIn returns generated media that take the place of a file, with a warning.
+func (b *Builder) StandIn(name string, shape texture.Shape, warning string) *Media {
+	key := MediaKey{Path: name, Kind: "texture", Shape: shape, Flip: shape == texture.Flat}
+	return b.Shared(key, func() ([]imageio.Picture, string, error) { return StandInLayers(key), warning, nil })
 }
 
-func standInLayers(name string, shape texture.Shape) []imageio.Picture {
-	switch shape {
+// StandInLayers returns the texels of a stand-in, which its name decides.
+func StandInLayers(key MediaKey) []imageio.Picture {
+	switch key.Shape {
 	case texture.Cube:
-		return standin.Cubemap(name)
+		return standin.Cubemap(key.Path)
 	case texture.Volume:
 		return standin.Volume()
 	}
-	return []imageio.Picture{standin.Photograph(name)}
+	return []imageio.Picture{standin.Photograph(key.Path)}
 }
 
-// shadertoyMedia returns the media of an input. The command line would call its sampler channel.
-func (a *assembly) shadertoyMedia(input shadertoy.Input, channel string) (*Media, error) {
-	key := mediaKey{path: input.File, kind: input.Kind, flip: input.Flip}
-	if a.options.MediaDir != "" {
-		a.noteMediaFile(filepath.Join(a.options.MediaDir, input.File), input.Kind == "cubemap")
-	}
-	live := func(picture func() imageio.Picture, standIn string) *Media {
-		m := a.shared(key, func() ([]imageio.Picture, string, error) {
-			return []imageio.Picture{picture()}, fmt.Sprintf(
-				"%s has a %s input, for which %s stands in; bind a picture of your own with --channel %s=FILE", a.Name, input.Kind, standIn, channel), nil
-		})
-		m.Plays = true
-		return m
-	}
-	if path := filepath.Join(a.options.MediaDir, input.File); a.options.MediaDir != "" && filepath.IsLocal(input.File) {
-		clip := mediaKey{path: path, flip: input.Flip && !media.IsAudio(path), redOnly: media.IsAudio(path)}
-		_, decoded := a.options.Cache.get(key)
-		if _, err := a.options.Files.Stat(path); err == nil && input.Kind != "cubemap" && !decoded && a.isClip(clip) {
-			return a.clipMedia(clip), nil
+// Tune returns the spectrum and the waveform of a small tune, which takes the place of a sound file, with a warning.
+func (b *Builder) Tune(key MediaKey, warning string) *Media {
+	key.Flip, key.RedOnly = false, true
+	m := b.Shared(key, func() ([]imageio.Picture, string, error) { return []imageio.Picture{standin.Music(0)}, warning, nil })
+	m.Plays, m.NewPlayer = true, func() media.Player {
+		return func(_ context.Context, seconds float64) (imageio.Picture, error) {
+			return redOnly(standin.Music(seconds)), nil
 		}
 	}
-	switch input.Kind {
-	case "keyboard":
-		return a.keyboard(shadertoyKeyRows), nil
-	case "video", "webcam":
-		return live(standin.Video, "a test card"), nil
-	case "music", "musicstream", "mic":
-		key.flip, key.redOnly = false, true
-		m := live(func() imageio.Picture { return standin.Music(0) }, "a little tune")
-		m.NewPlayer = func() media.Player {
-			return func(_ context.Context, seconds float64) (imageio.Picture, error) {
-				return redOnly(standin.Music(seconds)), nil
-			}
-		}
-		return m, nil
-	case "texture":
-	case "cubemap":
-		key.shape = texture.Cube
-	case "volume":
-		key.shape, key.flip = texture.Volume, false
-	default:
-		return nil, fmt.Errorf("the kind of input %.40q is not known", input.Kind)
-	}
-	key.redOnly = mayBeRedOnly(input.File, key.shape)
-	return a.shared(key, func() ([]imageio.Picture, string, error) { return a.findMedia(input.File, key.shape) }), nil
-}
-
-// findMedia looks in the media folder, then among what can be generated, and then settles for a stand-in.
-func (a *assembly) findMedia(name string, shape texture.Shape) ([]imageio.Picture, string, error) {
-	advice := "put it in a folder, and name that with --media"
-	if folder := a.options.MediaDir; folder != "" {
-		if info, err := a.options.Files.Stat(folder); err != nil || !info.IsDir() {
-			return nil, "", fmt.Errorf("there is no folder %s to look for %s in", folder, name)
-		}
-		path := filepath.Join(folder, name)
-		if _, err := a.options.Files.Stat(path); !errors.Is(err, fs.ErrNotExist) && filepath.IsLocal(name) && name != "." {
-			layers, err := a.options.readLayers(path, shape)
-			return layers, "", err
-		}
-		advice = "put it in " + folder
-	}
-	if layers, ok := standin.Generated(name); ok && shape != texture.Cube && (len(layers) > 1) == (shape == texture.Volume) {
-		if a.options.MediaDir == "" {
-			return layers, "", nil
-		}
-		// Whoever names a folder expects Shadertoy's own texels, and ours only look like them.
-		return layers, fmt.Sprintf("%s uses %s, which is missing, so a generated texture of the same kind takes its place; %s", a.Name, name, advice), nil
-	}
-	return standInLayers(name, shape), fmt.Sprintf("%s uses %s, which is missing, so a stand-in takes its place; %s", a.Name, name, advice), nil
+	return m
 }
 
 // faceNames are the usual words for a cubemap's faces, in their order.

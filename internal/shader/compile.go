@@ -210,7 +210,7 @@ func (c *compiler) check(source *host.Pass) (u *Unit, err error) {
 	c.warn(lint.Typos(u.Program, u.Sources)...)
 	// A size that follows the picture's can be checked only when a frame is drawn.
 	for _, declared := range u.Passes {
-		if !isRelative(declared.Size...) && !isRelative(declared.Steps) {
+		if !u.isRelative(declared.Size...) && !u.isRelative(declared.Steps) {
 			if _, _, err := c.newDeclared(u, declared).Plan(1, 1); err != nil {
 				return nil, err
 			}

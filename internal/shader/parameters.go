@@ -80,7 +80,7 @@ func (u *Unit) annotation(d *param.Declaration) param.Annotation {
 
 func (u *Unit) describe(d *param.Declaration, constant func(tree.Expr) []uint32) (Parameter, bool) {
 	p := Parameter{Name: d.Name, Type: d.Type, Annotation: u.annotation(d), Live: d.Live, Bare: d.Live && d.Init == nil, Variable: d.IsVariable()}
-	meaning, _ := host.Meaning(d.Name)
+	meaning, _ := u.Source.Meaning(d.Name)
 	switch {
 	case d.Type.Size > maxParameterSize || d.Type.IsOpaque():
 	case p.At.Line == 0, host.IsBuiltIn(p.At.File) && !p.IsMarked():

@@ -92,7 +92,7 @@ func (p *Pass) Retains() bool { return p.Discards && p.Declared == nil }
 
 // HasFixedSize reports whether the pass is a computed texture whose size does not follow the picture's.
 func (p *Pass) HasFixedSize() bool {
-	return p.Declared != nil && p.Declared.Size != nil && !isRelative(p.Declared.Size...)
+	return p.Declared != nil && p.Declared.Size != nil && !p.Unit.isRelative(p.Declared.Size...)
 }
 
 // Form returns the layout of the pass's texture, without its size.
@@ -138,7 +138,7 @@ func (p *Pass) Plan(width, height int) (layout texture.Layout, steps int, err er
 
 // numbers returns those of a size or of the steps, rounded down.
 func (p *Pass) numbers(list []tree.Expr, width, height int) (numbers []float64, err error) {
-	values := p.Unit.sizes.at(p.Unit.Passes, image.Pt(width, height))
+	values := p.Unit.sizes.at(p.Unit, image.Pt(width, height))
 	for _, x := range list {
 		if values[x] == nil {
 			return nil, p.errorf(x.Span(), "a pass's size and steps must be made of constants, macros, built-in functions and iResolution")
@@ -158,7 +158,7 @@ type sizes struct {
 	values  map[tree.Expr][]uint32 // nil for an expression that is not constant
 }
 
-func (s *sizes) at(passes []*lang.Pass, picture image.Point) map[tree.Expr][]uint32 {
+func (s *sizes) at(unit *Unit, picture image.Point) map[tree.Expr][]uint32 {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.values != nil && s.picture == picture {
@@ -166,11 +166,11 @@ func (s *sizes) at(passes []*lang.Pass, picture image.Point) map[tree.Expr][]uin
 	}
 	var expressions []tree.Expr
 	given := map[*tree.Var][]uint32{}
-	for _, declared := range passes {
+	for _, declared := range unit.Passes {
 		for _, x := range append(slices.Clip(declared.Size), declared.Steps) {
 			legal := x != nil
 			tree.Walk(x, func(node tree.Node) bool {
-				if ref, ok := node.(*tree.Ref); ok && isResolution(ref.Var) {
+				if ref, ok := node.(*tree.Ref); ok && unit.isResolution(ref.Var) {
 					given[ref.Var] = Words(ref.Var.Type, nil, float64(picture.X), float64(picture.Y), 1)
 				} else if _, calls := node.(*tree.Call); calls || tree.Targets(node) != nil || ok && !ref.Const {
 					legal = false
@@ -190,17 +190,17 @@ func (s *sizes) at(passes []*lang.Pass, picture image.Point) map[tree.Expr][]uin
 	return s.values
 }
 
-func isResolution(v *tree.Var) bool {
-	meaning, _ := host.Meaning(v.Name)
+func (u *Unit) isResolution(v *tree.Var) bool {
+	meaning, _ := u.Source.Meaning(v.Name)
 	return v.Storage == tree.Uniform && meaning == uniform.Resolution
 }
 
 // isRelative reports whether any of a pragma's expressions follows the picture's size.
-func isRelative(list ...tree.Expr) (relative bool) {
+func (u *Unit) isRelative(list ...tree.Expr) (relative bool) {
 	for _, x := range list {
 		tree.Walk(x, func(node tree.Node) bool {
 			ref, ok := node.(*tree.Ref)
-			relative = relative || ok && isResolution(ref.Var)
+			relative = relative || ok && u.isResolution(ref.Var)
 			return true
 		})
 	}

@@ -14,6 +14,7 @@ import (
 	"fmt"
 
 	"github.com/welkin-gfx/welkin/internal/host"
+	"github.com/welkin-gfx/welkin/internal/host/hosts"
 	"github.com/welkin-gfx/welkin/internal/lang"
 	"github.com/welkin-gfx/welkin/internal/lang/param"
 )
@@ -78,7 +79,7 @@ func (e Expression) declared() *lang.Expression {
 
 // Load reads and compiles a shader. An error in its source is a diag.List.
 func Load(spec Spec) (*Program, error) {
-	parsed, err := spec.Source.Parse(spec.Options)
+	parsed, err := hosts.Read(spec.Source, spec.Options)
 	if err != nil {
 		return nil, err
 	}

@@ -93,7 +93,8 @@ func (s *stage) sampler(name string, use tree.Expr, reads bool) (*texture.Sample
 		s.warnOfUnbound(p, name, use.Span())
 		return nil, nil
 	case typ != input.Shape().SamplerType():
-		return nil, fmt.Errorf("'%s' is a %s, but it is bound to %s, which is %v and needs a %s", name, typ, input.Name(), input.Shape(), input.Shape().SamplerType())
+		what := cmp.Or(input.Media, &host.Media{Name: "a buffer"}).Name
+		return nil, fmt.Errorf("'%s' is a %s, but it is bound to %s, which is %v and needs a %s", name, typ, what, input.Shape(), input.Shape().SamplerType())
 	default:
 		if s.sampled[input.Channel] = true; input.Warning != "" {
 			s.warn(diag.Warnf(diag.Channel, "%s", input.Warning))
@@ -122,7 +123,7 @@ func (s Source) form() texture.Layout {
 func (s *stage) addUniform(lowered lower.Uniform) (err error) {
 	p, u := s.pass, Uniform{Uniform: lowered}
 	var samplers []string
-	u.Meaning, samplers = host.Meaning(u.Var.Name)
+	u.Meaning, samplers = p.source.Meaning(u.Var.Name)
 	for _, sampler := range samplers {
 		var source Source
 		switch input, declared := p.source.Inputs[sampler], s.declaration(sampler); {

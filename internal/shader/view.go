@@ -54,7 +54,7 @@ func (c *compiler) find(name string) (*Pass, error) {
 	}
 	names := []string{"Image"}
 	for _, buffer := range c.Shader.Buffers {
-		if own := c.newPass(buffer).Name; name == own || buffer.IsCalled(name) {
+		if own := c.newPass(buffer).Name; name == own || host.SameName(name, buffer.Label) {
 			return c.want(buffer), nil
 		} else if buffer.Label != "" {
 			names = append(names, own)

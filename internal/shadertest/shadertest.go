@@ -7,6 +7,7 @@ import (
 	"github.com/welkin-gfx/welkin/internal/device/cpu"
 	"github.com/welkin-gfx/welkin/internal/engine/backends"
 	"github.com/welkin-gfx/welkin/internal/host"
+	"github.com/welkin-gfx/welkin/internal/host/hosts"
 	"github.com/welkin-gfx/welkin/internal/imageio"
 	"github.com/welkin-gfx/welkin/internal/lang"
 	"github.com/welkin-gfx/welkin/internal/lang/param"
@@ -26,7 +27,7 @@ func Source(text string) host.Source {
 
 // Load compiles source, under settings that are written as name=value.
 func Load(source string, settings ...string) (*shader.Program, error) {
-	parsed, err := Source(source).Parse(host.Options{})
+	parsed, err := hosts.Read(Source(source), host.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +45,7 @@ func Program(parsed *host.Shader, settings ...string) (_ *shader.Program, err er
 
 // Compile returns a renderer of source.
 func Compile(source string, options render.Options, settings ...string) (*render.Renderer, error) {
-	parsed, err := Source(source).Parse(host.Options{})
+	parsed, err := hosts.Read(Source(source), host.Options{})
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/welkin-gfx/welkin/internal/files"
 	"github.com/welkin-gfx/welkin/internal/host"
+	"github.com/welkin-gfx/welkin/internal/host/hosts"
 	"github.com/welkin-gfx/welkin/internal/host/scene"
 	"github.com/welkin-gfx/welkin/internal/host/shadertoy"
 	"github.com/welkin-gfx/welkin/internal/lang"
@@ -82,7 +83,7 @@ func (s *Server) load(name string) (p *project, err error) {
 	p.folder = p.text == nil && err == nil && info.IsDir()
 	if p.disk = files.NewDisk(p.allowed()); p.folder {
 		r := p.read(edit{}, nil, nil)
-		if _, err := r.input.Parse(r.options); len(r.sources) == 0 {
+		if _, err := hosts.Read(r.input, r.options); len(r.sources) == 0 {
 			return nil, err
 		}
 		return p, nil
@@ -91,7 +92,7 @@ func (s *Server) load(name string) (p *project, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.isExport = host.IsExport(name, []byte(decode(data))); p.isExport {
+	if p.isExport = shadertoy.IsExport(name, []byte(decode(data))); p.isExport {
 		_, err = p.readExport()
 	}
 	return p, err
@@ -150,7 +151,7 @@ func (p *project) withDrafts(data []byte, drafts map[string]string) ([]byte, err
 func (p *project) rewritten(data []byte, drafts map[string]string) ([]byte, error) {
 	code := map[shadertoy.Role]string{}
 	for role := shadertoy.Common; role <= shadertoy.Sound; role++ {
-		if draft, edited := drafts[host.TabName(p.name, role)]; edited {
+		if draft, edited := drafts[shadertoy.TabName(p.name, role)]; edited {
 			code[role] = draft
 		}
 	}
@@ -192,7 +193,7 @@ func (p *project) own() (documents []document) {
 	}
 	export, _ := p.readExport() // the build reports the error
 	for _, tab := range export.tabs {
-		d := newDocument(host.TabName(p.name, tab.Role), tab.Role.String(), []byte(tab.Code))
+		d := newDocument(shadertoy.TabName(p.name, tab.Role), tab.Role.String(), []byte(tab.Code))
 		if !export.rewritable {
 			d.CopyBecause = "An export from Shadertoy is left as it is."
 		}

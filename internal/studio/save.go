@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/welkin-gfx/welkin/internal/host"
+	"github.com/welkin-gfx/welkin/internal/host/shadertoy"
 )
 
 type saveRequest struct {
@@ -48,7 +48,7 @@ func (p *project) saveTab(s saveRequest) (bool, error) {
 		return false, err
 	}
 	for _, tab := range export.tabs {
-		if old := []byte(tab.Code); host.TabName(p.name, tab.Role) == s.Name && versionOf(old) == s.Over {
+		if old := []byte(tab.Code); shadertoy.TabName(p.name, tab.Role) == s.Name && versionOf(old) == s.Over {
 			data, err := p.rewritten(export.data, map[string]string{s.Name: string(forDisk(s.Text, old))})
 			if err != nil {
 				return false, err

@@ -13,6 +13,7 @@ import (
 
 	"github.com/welkin-gfx/welkin/internal/device/gpu/egl"
 	"github.com/welkin-gfx/welkin/internal/host"
+	"github.com/welkin-gfx/welkin/internal/host/hosts"
 	"github.com/welkin-gfx/welkin/internal/imageio"
 	"github.com/welkin-gfx/welkin/internal/lang"
 	"github.com/welkin-gfx/welkin/internal/lang/param"
@@ -47,7 +48,7 @@ func check(t *testing.T, err error) {
 func mainImage(body string) string { return "void mainImage(out vec4 O, vec2 U) { " + body + " }" }
 
 func parse(t *testing.T, source string) *host.Shader {
-	parsed, err := host.Parse(lang.File{Name: "test.glsl", Text: []byte(source)}, host.Options{})
+	parsed, err := hosts.Parse(lang.File{Name: "test.glsl", Text: []byte(source)}, host.Options{})
 	check(t, err)
 	return parsed
 }
@@ -63,7 +64,7 @@ func parseTabs(t *testing.T, channels []string, tabs ...string) *host.Shader {
 		check(t, err)
 		options.Channels = append(options.Channels, channel)
 	}
-	parsed, err := host.Source{File: lang.File{Name: folder}, Folder: true}.Parse(options)
+	parsed, err := hosts.Read(host.Source{File: lang.File{Name: folder}, Folder: true}, options)
 	check(t, err)
 	return parsed
 }

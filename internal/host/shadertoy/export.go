@@ -12,11 +12,7 @@ import (
 // tabs. All else that is said of it, such as its author, stays.
 func Rewritten(data []byte, id string, code map[Role]string) ([]byte, error) {
 	data = withPlainSpaces(data)
-	shaders, err := decode(data)
-	if err != nil {
-		return nil, err
-	}
-	picked, err := pick(shaders, id)
+	picked, err := pick(data, id)
 	if err != nil {
 		return nil, err
 	}

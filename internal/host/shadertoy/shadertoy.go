@@ -1,271 +1,196 @@
-// Package shadertoy reads the JSON in which Shadertoy's API, its site and its exports give shaders.
+// Package shadertoy reads Shadertoy's JSON, and folders with a file for each tab.
 package shadertoy
 
 import (
 	"bytes"
-	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
-	"path"
+	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
+	"github.com/welkin-gfx/welkin/internal/host"
+	"github.com/welkin-gfx/welkin/internal/host/uniform"
+	"github.com/welkin-gfx/welkin/internal/lang"
 	"github.com/welkin-gfx/welkin/internal/lang/syntax"
+	"github.com/welkin-gfx/welkin/internal/texture"
 )
 
-// A Role is a tab's place in a shader. Those that draw run in this order.
-type Role int
-
-const (
-	NoRole Role = iota
-	Common
-	BufferA
-	BufferB
-	BufferC
-	BufferD
-	CubeA
-	Image
-	Sound
-)
-
-// roles gives each role's name, its short name, and its ids in the API and on the site.
-var roles = [...]struct{ name, short, apiID, siteID string }{
-	Common:  {name: "Common"},
-	BufferA: {"Buffer A", "A", "257", "4dXGR8"},
-	BufferB: {"Buffer B", "B", "258", "XsXGR8"},
-	BufferC: {"Buffer C", "C", "259", "4sXGR8"},
-	BufferD: {"Buffer D", "D", "260", "XdfGR8"},
-	CubeA:   {"Cube A", "CubeA", "41", "4dX3Rr"},
-	Image:   {"Image", "Image", "37", "4dfGRr"},
-	Sound:   {"Sound", "Sound", "38", "XsfGRr"},
+// Host is Shadertoy.
+var Host = host.Host{
+	Recognise: func(s host.Source) bool { return s.Folder || IsExport(s.Name, s.Text) },
+	Read: func(b *host.Builder, s host.Source) error {
+		if s.Folder {
+			return fromFolder(b, s.Name)
+		}
+		return fromJSON(b, s.Text)
+	},
+	Finish: declareChannels,
+	Prelude: `uniform vec3 iResolution, iChannelResolution[4];
+uniform float iTime, iGlobalTime, iTimeDelta, iFrameRate, iSampleRate, iChannelTime[4];
+uniform vec4 iMouse, iDate;
+uniform int iFrame;
+void st_assert(bool holds) {}
+void st_assert(bool holds, int colour) {}
+`,
+	Entry: lang.MainImage,
+	Uniforms: uniform.Names{
+		"iResolution": uniform.Resolution, "iTime": uniform.Time, "iGlobalTime": uniform.Time, "iFrame": uniform.Frame,
+		"iTimeDelta": uniform.TimeDelta, "iFrameRate": uniform.FrameRate, "iSampleRate": uniform.SampleRate,
+		"iMouse": uniform.Mouse, "iDate": uniform.Date, "iChannelResolution": uniform.InputSizes, "iChannelTime": uniform.InputTimes,
+	},
 }
 
-func (r Role) String() string { return roles[r].name }
-
-// Short is the role's name without spaces.
-func (r Role) Short() string { return roles[r].short }
-
-// IsBuffer reports whether the role is one of Buffers A to D.
-func (r Role) IsBuffer() bool { return r >= BufferA && r <= BufferD }
-
-// RoleNamed knows a tab however people spell it: "Buffer A", "Buf A", "buffer_a", "A".
-func RoleNamed(name string) Role {
-	plain := strings.NewReplacer(" ", "", "_", "", "-", "", "buffer", "", "buf", "", "cubemap", "cube").Replace
-	for role := Common; role <= Sound; role++ {
-		if plain(strings.ToLower(name)) == plain(strings.ToLower(role.String())) {
-			return role
+// declareChannels declares the numbered samplers to suit what they read.
+func declareChannels(_ *host.Builder, p *host.Pass) {
+	for i := range 10 {
+		name := fmt.Sprint("iChannel", i)
+		if input, bound := p.Inputs[name]; p.Channels != nil && (bound || i < len(p.Channels)) {
+			p.Unit.Host += fmt.Sprintf("uniform %s %s;\n", input.Shape().SamplerType(), name)
 		}
 	}
-	return NoRole
 }
 
-func roleWithID(id text) Role {
+// IsExport reports whether a text is JSON: it opens with a bracket that no code begins with. Cg may begin
+// with an attribute, such as [numthreads].
+func IsExport(name string, text []byte) bool {
+	text = bytes.TrimLeftFunc(text, syntax.IsSpace)
+	inside, isList := bytes.CutPrefix(text, []byte("["))
+	next, _ := utf8.DecodeRune(bytes.TrimLeftFunc(inside, syntax.IsSpace))
+	return bytes.HasPrefix(text, []byte("{")) || isList && !unicode.IsLetter(next) && next != '_' || strings.EqualFold(filepath.Ext(name), ".json")
+}
+
+// TabName returns what messages call a tab of an export.
+func TabName(export string, role Role) string { return fmt.Sprintf("%s[%v]", export, role) }
+
+// tabs holds something for each role in a Shadertoy shader.
+type tabs[T any] [Sound + 1]*T
+
+// addTabs makes a pass of each tab but Common.
+func addTabs(b *host.Builder, files tabs[lang.File]) (passes tabs[host.Pass], err error) {
 	for role := BufferA; role <= Sound; role++ {
-		if string(id) == roles[role].apiID || string(id) == roles[role].siteID {
-			return role
+		if files[role] == nil {
+			continue
+		}
+		p := b.NewPass(role.Short(), *files[role])
+		if common := files[Common]; common != nil {
+			p.Unit.Files = []lang.File{*common, *files[role]}
+		}
+		p.Label, passes[role] = role.String(), p
+		switch role {
+		case Image:
+			p.Name, b.Image = "", p
+		case Sound:
+			p.Unit.Entries, b.Sound = []lang.Entry{host.MainSound(p.Unit.Files)}, p
+		case CubeA:
+			p.Unit.Entries, p.Cube = []lang.Entry{host.MainCubemap}, true
+			fallthrough
+		default:
+			b.Buffers = append(b.Buffers, p)
 		}
 	}
-	return NoRole
-}
-
-// A Tab is one text of a shader.
-type Tab struct {
-	Role   Role
-	Code   string
-	Inputs []Input
-}
-
-// An Input is what is bound to one of a tab's channels.
-type Input struct {
-	Channel      int
-	Kind         string // texture, cubemap, volume, keyboard, video, music and so on
-	Buffer       Role   // if it is a tab's output
-	File         string // a base name
-	Filter, Wrap string
-	Flip         bool
-}
-
-// text is a JSON value that is a string in some shapes, and a number or a truth value in others.
-type text string
-
-func (t *text) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
-		return json.Unmarshal(data, (*string)(t))
+	if b.Image == nil && b.Sound == nil {
+		err = fmt.Errorf("%s has no Image tab", b.Name)
 	}
-	*t = text(data)
+	return passes, err
+}
+
+func fromJSON(b *host.Builder, text []byte) error {
+	found, err := Parse(text, b.Options.ShaderID)
+	if err != nil {
+		return fmt.Errorf("%s: %w", b.Name, err)
+	}
+	var files tabs[lang.File]
+	for _, tab := range found {
+		files[tab.Role] = &lang.File{Name: TabName(b.Name, tab.Role), Text: []byte(tab.Code)}
+	}
+	passes, err := addTabs(b, files)
+	if err != nil {
+		return err
+	}
+	for _, tab := range found {
+		p := passes[tab.Role]
+		if p == nil {
+			continue
+		}
+		p.FirstUnit = host.ChannelNames[0]
+		for _, raw := range tab.Inputs {
+			sampler := host.ChannelNames[raw.Channel]
+			input := host.Input{Buffer: passes[raw.Buffer], Filter: map[string]texture.Filter{"linear": texture.Linear, "mipmap": texture.Mipmap}[raw.Filter]}
+			if raw.Wrap == "clamp" {
+				input.Wrap = texture.Clamp
+			}
+			switch {
+			case raw.Buffer == NoRole:
+				if input.Media, err = findMedia(b, raw, p.ChannelName(sampler)); err != nil {
+					return fmt.Errorf("%s: channel %d of its %v tab: %w", b.Name, raw.Channel, tab.Role, err)
+				}
+			case input.Buffer == nil:
+				input = emptyBuffer(b, raw.Buffer)
+				input.Warning = fmt.Sprintf("%s reads %v, but has no such tab, so it gets zeros", b.Name, raw.Buffer)
+			}
+			p.Inputs[sampler] = input
+		}
+	}
 	return nil
 }
 
-// A document is a shader, or one of the wrappers that shaders come in.
-type document struct {
-	Shader  *shaderJSON
-	Shaders []shaderJSON
-	Error   string
-	shaderJSON
-}
-
-type shaderJSON struct {
-	Info       struct{ ID, Name text }
-	Renderpass []tabJSON
-}
-
-type tabJSON struct {
-	Name, Type, Code string
-	Outputs          []struct{ ID text }
-	Inputs           []struct {
-		ID                         text
-		Channel                    int
-		Ctype, Type, Src, Filepath string
-		Sampler                    struct{ Filter, Wrap, Vflip text }
+// emptyBuffer stands for a buffer that no tab draws.
+func emptyBuffer(b *host.Builder, role Role) host.Input {
+	if role == CubeA {
+		return host.Flat(texture.Cube, [4]float32{})
 	}
+	p := b.NewPass(role.Short(), lang.File{Name: "<empty buffer>", Text: []byte("void main() { gl_FragColor = vec4(0.0); }")})
+	b.Buffers = slices.Insert(b.Buffers, 0, p)
+	return host.Input{Buffer: p}
 }
 
-// Parse returns a shader's tabs in the order of their roles. Of several shaders, id picks one.
-func Parse(data []byte, id string) ([]Tab, error) {
-	shaders, err := decode(data)
-	if err != nil && !json.Valid(data) {
-		// A web page may have indented it with spaces that JSON does not allow.
-		shaders, err = decode(withPlainSpaces(data))
-	}
+// TabExtensions are those of the files in a folder that may be tabs.
+var TabExtensions = []string{".glsl", ".frag", ".fs", ".txt", ""}
+
+// fromFolder reads a shader that is kept as a file for each tab.
+func fromFolder(b *host.Builder, folder string) error {
+	entries, err := b.Options.Files.ReadDir(folder)
 	if err != nil {
-		return nil, err
-	}
-	shader, err := pick(shaders, id)
-	if err != nil {
-		return nil, err
-	}
-	var tabs []Tab
-	for _, raw := range shader.Renderpass {
-		tab, err := raw.tab()
-		if err != nil {
-			return nil, err
-		}
-		if slices.ContainsFunc(tabs, func(other Tab) bool { return other.Role == tab.Role }) {
-			return nil, fmt.Errorf("it has two %v tabs", tab.Role)
-		}
-		tabs = append(tabs, tab)
-	}
-	slices.SortFunc(tabs, func(a, b Tab) int { return cmp.Compare(a.Role, b.Role) })
-	return tabs, nil
-}
-
-func withPlainSpaces(data []byte) []byte {
-	if !bytes.ContainsFunc(data, syntax.IsPastedSpace) {
-		return data
-	}
-	return []byte(syntax.PlainSpaces(string(data)))
-}
-
-// blamesCurlyQuote reports whether a syntax error is at a curly quote, or would go if all were straight.
-func blamesCurlyQuote(data []byte, offset int64) bool {
-	at, _ := utf8.DecodeRune(data[max(offset-1, 0):])
-	return strings.ContainsRune(syntax.CurlyQuotes, at) || json.Valid([]byte(strings.NewReplacer("“", `"`, "”", `"`).Replace(string(data))))
-}
-
-func decode(data []byte) (shaders []shaderJSON, err error) {
-	documents := make([]document, 1)
-	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("[")) {
-		err = json.Unmarshal(data, &documents)
-	} else {
-		err = json.Unmarshal(data, &documents[0])
-	}
-	if err != nil {
-		return nil, explain(err, data)
-	}
-	for _, d := range documents {
-		switch {
-		case d.Error != "":
-			return nil, fmt.Errorf("it holds no shader, but an error from Shadertoy's API: %.200q", d.Error)
-		case d.Shader != nil:
-			shaders = append(shaders, *d.Shader)
-		default:
-			shaders = append(append(shaders, d.Shaders...), d.shaderJSON)
-		}
-	}
-	if shaders = slices.DeleteFunc(shaders, func(s shaderJSON) bool { return len(s.Renderpass) == 0 }); len(shaders) == 0 {
-		return nil, errors.New(`it is JSON, but holds no Shadertoy shader: there is no "renderpass" with tabs in it`)
-	}
-	return shaders, nil
-}
-
-func explain(err error, data []byte) error {
-	line := func(offset int64) int { return 1 + bytes.Count(data[:max(offset-1, 0)], []byte("\n")) }
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("it is not a Shadertoy shader: on line %d, %s cannot be a JSON %s", line(wrong.Offset), cmp.Or(wrong.Field, "a shader"), wrong.Value)
-	}
-	broken, ok := errors.AsType[*json.SyntaxError](err)
-	switch {
-	case !ok:
 		return err
-	case blamesCurlyQuote(data, broken.Offset):
-		return fmt.Errorf(`its JSON has curly quotes, by line %d; type straight ones ("), or save it again with a plain text editor`, line(broken.Offset))
-	case errors.Is(json.NewDecoder(bytes.NewReader(data)).Decode(new(json.RawMessage)), io.ErrUnexpectedEOF) || len(data) == 0:
-		return fmt.Errorf("its JSON is cut short after %d bytes; save it again", len(data))
 	}
-	return fmt.Errorf("its JSON is damaged on line %d, at byte %d: %w", line(broken.Offset), broken.Offset, err)
-}
-
-func pick(shaders []shaderJSON, id string) (shaderJSON, error) {
-	if id == "" && len(shaders) == 1 {
-		return shaders[0], nil
-	}
-	var list strings.Builder
-	for _, shader := range shaders {
-		if id != "" && string(shader.Info.ID) == id {
-			return shader, nil
+	var files tabs[lang.File]
+	for _, entry := range entries {
+		extension := filepath.Ext(entry.Name())
+		role := RoleNamed(strings.TrimSuffix(entry.Name(), extension))
+		if role == NoRole || entry.IsDir() || !slices.Contains(TabExtensions, strings.ToLower(extension)) {
+			continue
 		}
-		fmt.Fprintf(&list, "\n  %s  %.80q", strings.Trim(fmt.Sprintf("%.20q", shader.Info.ID), `"`), shader.Info.Name)
-	}
-	if id != "" {
-		return shaderJSON{}, fmt.Errorf("it has no shader with the ID %q, only:%s", id, &list)
-	}
-	return shaderJSON{}, &SeveralError{len(shaders), list.String()}
-}
-
-// A SeveralError says that an export holds more than one shader, and that none was picked.
-type SeveralError struct {
-	Count int
-	list  string
-}
-
-func (e *SeveralError) Error() string {
-	return fmt.Sprintf("it holds %d shaders; pick one with --shader ID:%s", e.Count, e.list)
-}
-
-func (t tabJSON) role() Role {
-	if role, known := map[string]Role{"common": Common, "cubemap": CubeA, "image": Image, "sound": Sound}[t.Type]; known {
-		return role
-	}
-	if len(t.Outputs) > 0 && roleWithID(t.Outputs[0].ID) != NoRole {
-		return roleWithID(t.Outputs[0].ID)
-	}
-	return RoleNamed(t.Name)
-}
-
-func (t tabJSON) tab() (Tab, error) {
-	tab := Tab{Role: t.role(), Code: t.Code}
-	if tab.Role == NoRole {
-		return tab, fmt.Errorf("cannot tell what its tab %.40q of type %.40q is for", t.Name, t.Type)
-	}
-	for _, raw := range t.Inputs {
-		input := Input{
-			Channel: raw.Channel, Kind: cmp.Or(raw.Ctype, raw.Type),
-			File:   path.Base(strings.ReplaceAll(cmp.Or(raw.Src, raw.Filepath), `\`, "/")),
-			Filter: string(raw.Sampler.Filter), Wrap: string(raw.Sampler.Wrap), Flip: raw.Sampler.Vflip == "true",
+		file, err := b.ReadFile(filepath.Join(folder, entry.Name()))
+		if err != nil {
+			return err
 		}
-		previews := map[string]Role{"buffer00.png": BufferA, "buffer01.png": BufferB, "buffer02.png": BufferC, "buffer03.png": BufferD, "cubemap00.png": CubeA}
-		switch role := cmp.Or(roleWithID(raw.ID), previews[input.File]); {
-		case input.Channel < 0 || input.Channel > 3:
-			return tab, fmt.Errorf("its %v tab has an input on channel %d, and there are only 0 to 3", tab.Role, input.Channel)
-		case input.Kind == "buffer" && role.IsBuffer(), input.Kind == "cubemap" && role == CubeA:
-			input.Buffer = role
-		case input.Kind == "buffer":
-			return tab, fmt.Errorf("channel %d of its %v tab reads a buffer with the unknown id %.40q", input.Channel, tab.Role, raw.ID)
+		if files[role] != nil {
+			return fmt.Errorf("both %s and %s could be the %v tab; keep one", files[role].Name, file.Name, role)
 		}
-		tab.Inputs = append(tab.Inputs, input)
+		files[role] = &file
 	}
-	return tab, nil
+	passes, err := addTabs(b, files)
+	if err != nil {
+		return fmt.Errorf("%s is a folder with no Image.glsl in it; name a shader's file, or a folder of its tabs", folder)
+	}
+	for role, p := range passes {
+		if p != nil {
+			b.ByPath[files[role].Name] = p
+		}
+	}
+	for _, p := range b.Passes() {
+		// Files of tabs do not say what their channels were bound to.
+		for i, sampler := range host.ChannelNames {
+			if role := BufferA + Role(i); passes[role] != nil {
+				p.Inputs[sampler] = host.Input{Buffer: passes[role], Filter: texture.Linear, Wrap: texture.Clamp, Warning: fmt.Sprintf(
+					"%s does not say what %s reads, so it reads %v; choose with --channel or an #iChannel line", folder, sampler, role)}
+			}
+		}
+		if err := b.Extend(p); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/welkin-gfx/welkin/internal/host"
+	"github.com/welkin-gfx/welkin/internal/host/hosts"
 	"github.com/welkin-gfx/welkin/internal/host/unity"
 	"github.com/welkin-gfx/welkin/internal/imageio"
 	"github.com/welkin-gfx/welkin/internal/lang"
@@ -135,7 +136,7 @@ func TestIncludesAsTheyAreSaved(t *testing.T) {
 
 func onePixel(t *testing.T, file lang.File, options host.Options) [4]float32 {
 	t.Helper()
-	shader, err := host.Parse(file, options)
+	shader, err := hosts.Parse(file, options)
 	if err != nil {
 		t.Fatal(err)
 	}

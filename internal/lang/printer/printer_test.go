@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/welkin-gfx/welkin/internal/host"
+	"github.com/welkin-gfx/welkin/internal/host/hosts"
 	"github.com/welkin-gfx/welkin/internal/host/scene"
 	"github.com/welkin-gfx/welkin/internal/imageio"
 	"github.com/welkin-gfx/welkin/internal/lang"
@@ -30,7 +31,7 @@ func must[T any](value T, err error) T {
 func fileOf(source string) lang.File { return lang.File{Name: "test.glsl", Text: []byte(source)} }
 
 func printed(source string, options printer.Options) (*printer.Shader, error) {
-	unit := must(host.Parse(fileOf(source), host.Options{})).Image.Unit
+	unit := must(hosts.Parse(fileOf(source), host.Options{})).Image.Unit
 	unit.Evaluate = lower.NewEvaluator(nil)
 	checked := must(lang.Compile(unit))
 	options.Sources, options.Evaluate, options.Input = checked.Sources, unit.Evaluate, func(v *tree.Var) string { return v.Name }
@@ -40,7 +41,7 @@ func printed(source string, options printer.Options) (*printer.Shader, error) {
 // survives draws a shader as it is and as printed in each way, and returns the bits that all agree on.
 func survives(t *testing.T, file lang.File, options host.Options) []uint32 {
 	t.Helper()
-	program, frame := must(shadertest.Program(must(host.Parse(file, options)))), shadertest.Size(12, 8).AtIndex(7)
+	program, frame := must(shadertest.Program(must(hosts.Parse(file, options)))), shadertest.Size(12, 8).AtIndex(7)
 	bitsOf := func(picture imageio.Picture, err error) (bits []uint32) {
 		if err != nil {
 			t.Fatal(err)
@@ -227,7 +228,7 @@ func TestCommentsSwallowNoCode(t *testing.T) {
 }
 
 func BenchmarkPrint(b *testing.B) {
-	unit := must(host.Parse(fileOf(string(must(scene.Source("seascape")))), host.Options{})).Image.Unit
+	unit := must(hosts.Parse(fileOf(string(must(scene.Source("seascape")))), host.Options{})).Image.Unit
 	unit.Evaluate = lower.NewEvaluator(nil)
 	checked := must(lang.Compile(unit))
 	for b.Loop() {
