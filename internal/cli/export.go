@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"io"
 	"path/filepath"
 	"strings"
@@ -50,44 +49,42 @@ macros resolved. GLSL and Unity's Cg are translated into each other.
 	return cmd
 }
 
-// An exportWriter returns a program's files for one host, and warnings.
-type exportWriter func(*shader.Program) ([]export.File, diag.List, error)
+func (f *exportFlags) wantsJSON() bool { return strings.EqualFold(filepath.Ext(f.output), ".json") }
 
-func (f *exportFlags) writer() (exportWriter, error) {
-	as := func(format export.Format) (exportWriter, error) {
-		return func(p *shader.Program) ([]export.File, diag.List, error) {
-			text, warnings, err := export.Export(p, format)
-			return []export.File{export.TextFile(f.output, text)}, warnings, err
-		}, nil
-	}
-	switch json := strings.EqualFold(filepath.Ext(f.output), ".json"); {
+func (f *exportFlags) check() error {
+	switch {
 	case f.to == "":
-		return nil, usagef("say what to write: --to html, shadertoy, glsl or unity")
+		return usagef("say what to write: --to html, shadertoy, glsl or unity")
 	case f.to != "unity" && (f.skybox || f.pipeline != ""):
-		return nil, usagef("--skybox and --pipeline are for --to unity")
+		return usagef("--skybox and --pipeline are for --to unity")
 	case f.to != "glsl" && f.live:
-		return nil, usagef("--live is for --to glsl")
+		return usagef("--live is for --to glsl")
 	case f.to != "html" && f.noControls:
-		return nil, usagef("--no-controls is for --to html")
-	case f.to == "shadertoy" && json:
-		return as(export.ShadertoyJSON)
-	case f.to == "shadertoy":
-		return as(export.Shadertoy)
-	case json:
-		return nil, usagef("a .json file holds a shader for Shadertoy: give --to shadertoy, or another name")
-	case f.live:
-		return as(export.LiveGLSL)
-	case f.to == "glsl":
-		return as(export.GLSL)
-	case f.to == "unity":
-		return f.unity, nil
+		return usagef("--no-controls is for --to html")
+	case f.to != "shadertoy" && f.wantsJSON():
+		return usagef("a .json file holds a shader for Shadertoy: give --to shadertoy, or another name")
 	}
-	return f.html, nil
+	return f.input.refuseKeyframes()
 }
 
-func (f *exportFlags) html(program *shader.Program) ([]export.File, diag.List, error) {
-	page, warnings, err := export.HTML(f.output, program, !f.noControls)
-	return []export.File{page}, warnings, err
+// files returns what to write, with the output first.
+func (f *exportFlags) files(program *shader.Program) ([]export.File, diag.List, error) {
+	format := export.Shadertoy
+	switch {
+	case f.to == "unity":
+		return f.unity(program)
+	case f.to == "html":
+		page, warnings, err := export.HTML(f.output, program, !f.noControls)
+		return []export.File{page}, warnings, err
+	case f.live:
+		format = export.LiveGLSL
+	case f.to == "glsl":
+		format = export.GLSL
+	case f.wantsJSON():
+		format = export.ShadertoyJSON
+	}
+	text, warnings, err := export.Export(program, format)
+	return []export.File{export.TextFile(f.output, text)}, warnings, err
 }
 
 func (f *exportFlags) unity(program *shader.Program) ([]export.File, diag.List, error) {
@@ -104,11 +101,7 @@ func (f *exportFlags) unity(program *shader.Program) ([]export.File, diag.List, 
 }
 
 func (f *exportFlags) run(input string) error {
-	write, err := f.writer()
-	if err != nil {
-		return err
-	}
-	if err := f.input.refuseKeyframes(); err != nil {
+	if err := f.check(); err != nil {
 		return err
 	}
 	spec := shader.Spec{Goal: shader.ForEverything}
@@ -123,23 +116,28 @@ func (f *exportFlags) run(input string) error {
 	if err != nil {
 		return err
 	}
-	files, warnings, err := write(program)
+	files, warnings, err := f.files(program)
 	if err != nil {
 		return err
 	}
 	warn(warnings)
+	var paths []string
 	for _, file := range files {
-		if err := refuseOverwrite(f.input.read, file.Path); err != nil {
-			return err
-		}
+		paths = append(paths, file.Path)
 	}
-	return writeOutput(f.output, func(ctx context.Context, w io.Writer) error { return writeTogether(ctx, w, files) })
-}
-
-// writeTogether writes the first file to w, and the others to their paths. None takes its name until all are written.
-func writeTogether(ctx context.Context, w io.Writer, files []export.File) error {
-	if err := files[0].Write(ctx, w); err != nil || len(files) == 1 {
+	if err := refuseOverwrite(f.input.read, paths...); err != nil {
 		return err
+	} else if len(files) == 1 {
+		return writeOutput(f.output, files[0].Write)
 	}
-	return imageio.WriteFile(files[1].Path, func(w io.Writer) error { return writeTogether(ctx, w, files[1:]) })
+	ctx, stop := interruptible()
+	defer stop()
+	return imageio.WriteFiles(paths, func(writers []io.Writer) error {
+		for i, file := range files {
+			if err := file.Write(ctx, writers[i]); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }

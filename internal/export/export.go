@@ -7,6 +7,7 @@ package export
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -52,6 +53,12 @@ func Export(program *shader.Program, format Format) (text string, warnings diag.
 		text, err = x.shadertoy(format == ShadertoyJSON)
 	}
 	return text, x.warnings, err
+}
+
+// title returns a program's name, without its folder and its extension.
+func title(program *shader.Program) string {
+	name := filepath.Base(program.Shader.Name)
+	return strings.TrimSuffix(name, filepath.Ext(name))
 }
 
 // addDrawn adds a pass, and those whose texels it needs, by their Order.

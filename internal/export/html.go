@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"html/template"
 	"io"
-	"path/filepath"
-	"strings"
 
 	"github.com/welkin-gfx/welkin/internal/imageio"
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
@@ -39,9 +37,8 @@ func HTML(path string, program *shader.Program, controls bool) (File, diag.List,
 		if err != nil {
 			return err
 		}
-		name := filepath.Base(program.Shader.Name)
 		return template.Must(template.New("page").Parse(pageTemplate)).Execute(w, map[string]any{
-			"Title": strings.TrimSuffix(name, filepath.Ext(name)), "Still": still,
+			"Title": title(program), "Still": still,
 			"Player": template.JS(playerScript), "Description": description, "Controls": controls,
 		})
 	}}, warnings, nil

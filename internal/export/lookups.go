@@ -124,7 +124,9 @@ func (j *job) sizeCall(c *computed) string {
 // lookup returns the GLSL for a call of a built-in on an emulated texture. The arguments are those after the sampler.
 func (j *job) lookup(c *computed, call *tree.Builtin, args []string) string {
 	n := c.sides()
-	if call.Name == "textureSize" {
+	if call.Name == "textureSize" && args[0] == "0" {
+		return j.sizeCall(c)
+	} else if call.Name == "textureSize" {
 		return fmt.Sprintf("max(%s >> (%s), 1)", j.sizeCall(c), args[0])
 	}
 	offset := fmt.Sprintf("ivec%d(0)", n)
@@ -193,7 +195,7 @@ for (int i = 0; i < %d; i++) {
 return sum;
 `, 1<<c.sides(), "shares.x * shares.y"+map[int]string{3: " * shares.z"}[c.sides()], j.texel(c), fmt.Sprintf(wrapped, "first + corner"))
 	}
-	return regexp.MustCompile(`\b(i?vec)N\b`).ReplaceAllString(text, fmt.Sprint("${1}", c.sides()))
+	return strings.NewReplacer("vecN(", fmt.Sprintf("vec%d(", c.sides()), "vecN ", fmt.Sprintf("vec%d ", c.sides())).Replace(text)
 }
 
 // shade returns the statements that run a pass's own main, printed as shade, and put its colour in a variable.

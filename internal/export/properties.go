@@ -98,6 +98,9 @@ func (u *unityShader) parameter(v *tree.Var, about shader.Parameter) tree.Expr {
 	if words := plainWords(blockWord.ReplaceAllStringFunc(about.Description, strings.ToLower)); words != "" {
 		p.Attributes = "[Tooltip(" + words + ")] "
 	}
+	if strings.ContainsFunc(about.Description, func(r rune) bool { return r > unicode.MaxASCII }) {
+		p.Comment = " // " + quotable(about.Description) // a tooltip takes only ASCII
+	}
 	whole := t.Kind != types.KindFloat || about.Whole
 	switch {
 	case t.IsVector():

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -212,8 +211,7 @@ func (x *exporter) document(tabs []*tab, roles map[*host.Pass]shadertoy.Role) (s
 			"inputs": inputs, "outputs": []object{{"id": t.role.ID(), "channel": 0}},
 		})
 	}
-	name := strings.TrimSuffix(filepath.Base(x.shader.Name), filepath.Ext(x.shader.Name))
-	text, err := json.MarshalIndent(object{"Shader": object{"ver": "0.1", "info": object{"name": name}, "renderpass": passes}}, "", "  ")
+	text, err := json.MarshalIndent(object{"Shader": object{"ver": "0.1", "info": object{"name": title(x.program)}, "renderpass": passes}}, "", "  ")
 	return string(text) + "\n", err
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -55,9 +54,8 @@ func Unity(program *shader.Program, options UnityOptions) (text string, tables [
 	if err != nil {
 		return "", nil, nil, err
 	}
-	name := strings.TrimSuffix(filepath.Base(program.Shader.Name), filepath.Ext(program.Shader.Name))
 	u := &unityShader{
-		UnityOptions: options, baked: baked, Name: quotable(name), exporter: &exporter{program: program, shader: program.Shader},
+		UnityOptions: options, baked: baked, Name: quotable(title(program)), exporter: &exporter{program: program, shader: program.Shader},
 		job: &job{Pass: image.Unit.Source, Result: image.Checked, settings: program.Spec.Settings},
 	}
 	if program.Shader.Sound != nil {

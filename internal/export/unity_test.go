@@ -95,7 +95,7 @@ func TestUnityTakesTheWholeLibrary(t *testing.T) {
 func TestUnityProperties(t *testing.T) {
 	file := fileOf(`uniform float sunHeight = 0.25; // [0, 1] The sun's height.
 		uniform vec3 tint = vec3(0.2, 0.5, 0.9); // [colour]
-		uniform int count = 2; // [1, 4]
+		uniform int count = 2; // [1, 4] 层数
 		uniform bool dim;
 		const float gain = 0.5; // [0, 2]
 		const float twice = 2.0 * gain;
@@ -103,7 +103,7 @@ func TestUnityProperties(t *testing.T) {
 	export := must(unityOf(file, host.Options{}, UnityOptions{}, "count=3"))
 	for _, line := range []string{
 		`[Tooltip(The suns height)] _SunHeight ("Sun Height", Range(0, 1)) = 0.25`, `_Tint ("Tint", Color) = (0.2, 0.5, 0.9, 1)`,
-		`[IntRange] _Count ("Count", Range(1, 4)) = 3`, `[ToggleUI] _Dim ("Dim", Float) = 0`, `_Gain ("Gain", Range(0, 2)) = 0.5`,
+		`[IntRange] _Count ("Count", Range(1, 4)) = 3 // 层数`, `[ToggleUI] _Dim ("Dim", Float) = 0`, `_Gain ("Gain", Range(0, 2)) = 0.5`,
 	} {
 		if !strings.Contains(string(export.Text), line) {
 			t.Errorf("there is no %s in\n%s", line, export.Text)
