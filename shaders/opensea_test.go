@@ -98,7 +98,7 @@ func TestNoCascadeRepeats(t *testing.T) {
 func TestPixelsSeeSeaHeight(t *testing.T) {
 	t.Parallel()
 	results := drawSea(t, `void mainImage(out vec4 c, vec2 at) {
-		WkView view = WkView(wkDirection(11.0 * at.x, -4.0 - 2.6 * at.y), 0.0005);
+		WkView view = wkView(wkDirection(11.0 * at.x, -4.0 - 2.6 * at.y), 0.0005);
 		float reach = 0.0;
 		while (8.0 + reach * view.direction.y > seaHeight(reach * view.direction.xz)) reach += 0.01;
 		c = vec4(wk_seaInPixel(view).reach, reach, 0, 0);
@@ -183,7 +183,7 @@ func TestOpenSeaStaysFinite(t *testing.T) {
 		{"wind=-5", "swell=-1", "depth=1", "cameraHeight=24000", "sunHeight=-90", "moonHeight=-90"},
 	} {
 		// The grid has both poles and the horizon.
-		for i, p := range drawSea(t, "void mainImage(out vec4 c, vec2 at) { c = wkOcean(WkView(wkDirection(45.0 * floor(at.x), 11.25 * floor(at.y) - 90.0), 0.002)).rgbr; }", 8, 17, settings...) {
+		for i, p := range drawSea(t, "void mainImage(out vec4 c, vec2 at) { c = wkOcean(wkView(wkDirection(45.0 * floor(at.x), 11.25 * floor(at.y) - 90.0), 0.002)).rgbr; }", 8, 17, settings...) {
 			within(t, fmt.Sprint("pixel ", i, " with ", settings), min(p[0], p[1], p[2]), 0, 1e6)
 		}
 	}

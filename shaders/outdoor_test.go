@@ -3,6 +3,7 @@ package shaders_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -107,4 +108,18 @@ func TestCumulusIsOverheadToo(t *testing.T) {
 		})
 	}
 	within(t, "the share of cumulus above 40°", cloud/sky, 0.1, 0.6)
+}
+
+func TestSeascapesSunDoesNotMoveItsClouds(t *testing.T) {
+	t.Parallel()
+	clouds := func(height, bearing float64) []vec {
+		source := sceneWith(t, "seascape", map[string]float64{"sunHeight": height, "sunBearing": bearing})
+		return draw(t, strings.Replace(source, "void mainImage", "void unused", 1)+
+			"void mainImage(out vec4 c, vec2 at) { prepare(); c = vec4(cloudDepth(vec3(at.x - 16.0, 1.5, at.y - 16.0), 3)); }", 32, 32, 0)
+	}
+	low := clouds(3, 14)
+	within(t, "the clouds' contrast", summarise(low, 0).deviation, 0.1, 2)
+	if !slices.Equal(low, clouds(20, -90)) {
+		t.Error("the sun changes the clouds' shapes")
+	}
 }

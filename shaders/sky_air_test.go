@@ -21,13 +21,13 @@ const (
 )
 
 var referenceColours = [3]referenceAir{
-	{7.03e-3, 0.0571 / 1.2, 2.60e-3, 0.06}, {13.84e-3, 0.0651 / 1.2, 1.67e-3, 0.072}, {32.2e-3, 0.0769 / 1.2, 0, 0.034},
+	{6.68e-3, 0.0571 / 1.2, 2.60e-3, 0.06}, {13.15e-3, 0.0651 / 1.2, 1.67e-3, 0.072}, {30.6e-3, 0.0769 / 1.2, 0, 0.034},
 }
 
 // at returns what air and dust scatter at a point, and all that is lost there, per kilometre.
 func (a referenceAir) at(p vec) (air, dust, lost float64) {
 	height := p.length() - groundRadius
-	air, dust = a.air*math.Exp(-height/8), a.dust*math.Exp(-height/1.2)
+	air, dust = a.air*math.Exp(-max(height/9.6, (height-3.1)/6.45)), a.dust*math.Exp(-height/1.2)
 	return air, dustAlbedo * dust, air + dust + a.ozone*max(1-math.Abs(height-25)/15, 0)
 }
 

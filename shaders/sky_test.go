@@ -18,7 +18,7 @@ const skyShader = `#include <welkin/sky.glsl>
 vec3 probe(vec2 at, WkView view) { %s }
 void mainImage(out vec4 colour, vec2 at) {
     vec2 uv = at / iResolution.xy;
-    colour = vec4(probe(at, WkView(wkDirection(360.0 * uv.x, degrees(asin(uv.y))), 0.01)), 1.0);
+    colour = vec4(probe(at, wkView(wkDirection(360.0 * uv.x, degrees(asin(uv.y))), 0.01)), 1.0);
 }`
 
 // skyPixels returns a shader's own numbers, from the top row down.

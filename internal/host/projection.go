@@ -37,6 +37,9 @@ var rays = map[Projection]string{
 	vec3 welkin_direction = normalize(` + faceDirections + `[welkin_face]);`,
 }
 
+// projectionMacros tell a shader how its pixels are laid out.
+var projectionMacros = map[Projection]string{Equirect: "WK_PROJECTION_EQUIRECT", EquirectX: "WK_PROJECTION_EQUIRECT", CubeStrip: "WK_PROJECTION_CUBE"}
+
 // Check says what is wrong with a projection's name, if anything.
 func (p Projection) Check() error {
 	if p != "" && rays[p] == "" {
@@ -77,6 +80,7 @@ func (s *Shader) Projected(projection Projection) (*Shader, error) {
 	}
 	// A headset looks along -Z, with +X to the right.
 	image.Unit.Entries = []lang.Entry{entry("mainCubemap", "welkin_direction"), entry("mainVR", "vec3(welkin_direction.xy, -welkin_direction.z)")}
+	image.Unit.Defines = append(slices.Clone(image.Unit.Defines), lang.Define{Name: projectionMacros[projection], Value: "1"})
 	projected := *s
 	projected.Image = &image
 	return &projected, nil

@@ -7,6 +7,7 @@
 #define WK_ATMOSPHERE_GLSL
 
 #include <welkin/light.glsl>
+#include <welkin/disc.glsl>
 
 const float WK_EARTH_RADIUS = 6371.0;
 
@@ -75,13 +76,6 @@ vec3 wkAtmosphere(vec3 direction, vec3 toSun, float haze) {
         through *= kept;
     }
     return light;
-}
-
-// The sun's disc, of angular `radius`, as a multiple of wkSunlight. Its edge is spread over three pixels,
-// each `pixel` radians wide, and it gives the same light in all at any size. Range: [0, 1 / radius²]. Cost: 35.
-float wkSunDisc(vec3 direction, vec3 toSun, float radius, float pixel) {
-    float blur = max(1.5 * pixel, 1e-6), drawn = max(radius, blur);
-    return smoothstep(-blur, blur, drawn - distance(direction, toSun)) / (drawn * drawn + 0.2 * blur * blur);
 }
 
 // The sun as a camera shows it, for a picture that will be tone-mapped: a disc that is just bright

@@ -105,11 +105,20 @@ struct Wk_Weather {
     Wk_Lamp lamp;
 };
 
+// The share of the key light that the clouds let through to the water. A low light crosses far more cloud than the
+// shadow map follows. So water near the camera's own line to such a light is lit just as the camera sees its disc.
+float wk_shadowOnWater(vec3 point) {
+    const float NEAR = 300.0, FAR = 900.0; // In metres from that line.
+    vec3 toLight = wk_keyDirection();
+    float aside = length(cross(point - vec3(0.0, cameraHeight, 0.0), toLight));
+    return mix(wkCloudShadow(point), wk_keySeen().a, wkRamp(0.3, 0.15, toLight.y) * wkRamp(FAR, NEAR, max(aside, cameraHeight)));
+}
+
 // `point` is the water's place in the world. Cost: up to 17 lookups, and 500.
 Wk_Weather wk_weatherAt(Wk_Water water, vec3 point, float width) {
     vec3 illuminance = sunHeight > wk_duskHeight ? wkSunIlluminance(vec3(0.0)) : wkMoonIlluminance(vec3(0.0));
     float level = 4.0 * water.height / (wkSignificantHeight(wk_seaState()) + 0.01);
-    Wk_Lamp lamp = Wk_Lamp(wk_inWindFrame(wk_keyDirection()), illuminance * wkCloudShadow(point) * wk_clearsWaves(wk_keyDirection().y, level));
+    Wk_Lamp lamp = Wk_Lamp(wk_inWindFrame(wk_keyDirection()), illuminance * wk_shadowOnWater(point) * wk_clearsWaves(wk_keyDirection().y, level));
     // A crest is thinnest where the water is both high and squeezed.
     float crest = smoothstep(-0.5, 2.5, level) * clamp(0.4 + 2.5 * water.squeeze, 0.0, 1.5);
     return Wk_Weather(wk_gust(water.rests[0], width), wk_foamDensity(water, width), crest, lamp);

@@ -83,7 +83,7 @@ Wk_SeaPixel wk_seaInPixel(WkView view) {
 vec3 wkOcean(WkView view) {
     Wk_SeaPixel sea = wk_seaInPixel(view);
     vec3 light = vec3(0.0);
-    if (sea.share > 0.0) light = sea.share * wk_seaFromAfar(sea.radiance, view, sea.reach);
+    if (sea.share > 0.0) light = sea.share * (wk_seaFromAfar(sea.radiance, view, sea.reach) + wk_discs(view, vec3(0.0)));
     if (sea.share < 1.0) {
         // Between the crests on the horizon, the sky must not show its own ground.
         view.direction.y = max(view.direction.y, wk_horizonRise(wk_eyeHeight()) + 1e-4);

@@ -14,17 +14,20 @@ const float wk_sunRadius = 0.00465; // In radians.
 const vec3 wk_groundAlbedo = vec3(0.06, 0.072, 0.034); // Fields and woods.
 
 // The share of light that each ingredient takes in a kilometre, where it is thickest.
-const vec3 wk_airScattering = vec3(7.03, 13.84, 32.2) * 1e-3;
+const vec3 wk_airScattering = vec3(6.68, 13.15, 30.6) * 1e-3;
 const vec3 wk_dustExtinction = vec3(0.0571, 0.0651, 0.0769) / 1.2;
 const vec3 wk_ozoneAbsorption = vec3(2.60, 1.67, 0.0) * 1e-3;
 
-const float wk_airScaleHeight = 8.0, wk_dustScaleHeight = 1.2; // Each thins e-fold over this height.
+// Each thins e-fold over this height. The cold air above the tropopause thins faster, and it is what shines in twilight.
+const float wk_airScaleHeight = 9.6, wk_upperAirScaleHeight = 6.45, wk_dustScaleHeight = 1.2;
+const float wk_tropopause = 9.45;
 const float wk_ozoneHeight = 25.0, wk_ozoneReach = 15.0;
 const float wk_dustAlbedo = 0.8, wk_dustForward = 0.7;
 
 // The amounts of air, dust and ozone at a height, as multiples of the constants above.
 vec3 wk_airAmounts(float height) {
-    return vec3(exp(height * (-1.0 / wk_airScaleHeight)), max(haze, 0.0) * exp(height * (-1.0 / wk_dustScaleHeight)),
+    float thinning = min(height, wk_tropopause) * (1.0 / wk_airScaleHeight) + max(height - wk_tropopause, 0.0) * (1.0 / wk_upperAirScaleHeight);
+    return vec3(exp(-thinning), max(haze, 0.0) * exp(height * (-1.0 / wk_dustScaleHeight)),
         max(1.0 - abs(height - wk_ozoneHeight) * (1.0 / wk_ozoneReach), 0.0));
 }
 
@@ -122,10 +125,11 @@ vec2 wk_airPhases(float cosine) {
     return vec2(3.0 / (16.0 * WK_PI) * (1.0 + cosine * cosine), wkPhase(cosine, wk_dustForward));
 }
 
+const float wk_goldenAngle = 2.39996323;
+
 // Direction i of `count`, spread evenly over the sphere on a Fibonacci spiral from the top down.
 vec3 wk_sphereDirection(int i, int count) {
-    const float GOLDEN_ANGLE = 2.39996323;
-    float rise = 1.0 - (2.0 * float(i) + 1.0) / float(count), turn = GOLDEN_ANGLE * float(i);
+    float rise = 1.0 - (2.0 * float(i) + 1.0) / float(count), turn = wk_goldenAngle * float(i);
     return vec3(sqrt(1.0 - rise * rise) * vec2(sin(turn), cos(turn)), rise).xzy;
 }
 

@@ -20,7 +20,7 @@ vec3 wk_drawDome(vec2 texel) {
     vec2 p = (texel / float(WK_DOME_SIZE) - 0.5) / wk_domeRadius;
     p *= min(0.997 / max(length(p), 1e-6), 1.0);
     float spread = 1.0 + dot(p, p);
-    return wk_viewSky(WkView(vec3(2.0 * p.x, 2.0 - spread, 2.0 * p.y) / spread, spread * wk_domeTexel)).light;
+    return wk_viewSky(wkView(vec3(2.0 * p.x, 2.0 - spread, 2.0 * p.y) / spread, spread * wk_domeTexel)).light;
 }
 
 // The cloudy sky without the sun's disc, blurred over `blur` radians, for a rough mirror. Below the

@@ -6,6 +6,7 @@
 #include <welkin/sky-shape.glsl>
 
 const float wk_cloudExtinction = 70.0; // The optical depth of a kilometre of solid cloud.
+const float wk_turnedAside = 0.5; // Drops turn the rest of what they scatter so little that it still casts shadows.
 
 // The optical depth along a ray of the layer, from `start` to `end`, in steps that grow.
 float wk_fieldDepth(vec3 p, vec3 direction, float start, float end, int steps) {
@@ -56,13 +57,12 @@ uniform sampler2D wk_shadowMap;
 #pragma welkin pass wk_shadowMap = wk_drawShadowMap size(wk_fieldSize.xy) repeat mipmap byte
 
 vec2 wk_drawShadowMap(vec2 texel) {
-    const float TURNED_ASIDE = 0.5; // Drops turn the rest of what they scatter so little that it still casts shadows.
     const vec2 RAINY_DEPTHS = vec2(170.0, 300.0);
     vec3 p = vec3(texel / wk_fieldSize.xy * wk_fieldWidth, 0.0), toLight = wk_keyDirection().xzy;
     float depth = wk_depthToLight(p, vec3(toLight.xy, max(toLight.z, 0.0)), 0.0, 32);
     // Rain falls from thick cloud, in showers. They are the weather again, moved and mirrored.
     float showers = wkRamp(0.3, 1.1, textureLod(wk_weather, 0.5 + texel.yx / wk_fieldSize.xy, 0.0).r);
-    return vec2(exp(-TURNED_ASIDE * depth), mix(0.12, 1.0, showers) * smoothstep(RAINY_DEPTHS.x, RAINY_DEPTHS.y, wk_depthOverhead(p, 12)));
+    return vec2(exp(-wk_turnedAside * depth), mix(0.12, 1.0, showers) * smoothstep(RAINY_DEPTHS.x, RAINY_DEPTHS.y, wk_depthOverhead(p, 12)));
 }
 
 // How far a shadow moves sideways as it falls a kilometre.

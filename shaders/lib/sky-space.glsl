@@ -4,14 +4,37 @@
 #define WK_SKY_SPACE_GLSL
 
 #include <welkin/sky-display.glsl>
-#include <welkin/sky-noise.glsl>
-#include <welkin/atmosphere.glsl>
+#include <welkin/sky-view.glsl>
+#include <welkin/disc.glsl>
 #include <welkin/ray.glsl>
 
 float wk_moonRadius() { return 0.0045 * max(moonSize, 0.1); } // In radians.
 
 // The radiance of a disc whose illuminance is 1.
-float wk_disc(WkView view, vec3 centre, float radius) { return wkSunDisc(view.direction, centre, radius, view.pixel) / WK_PI; }
+float wk_disc(WkView view, vec3 centre, float radius) {
+    return (wkClamped ? wkSunDisc(view.direction, centre, radius, view.pixel) : wkSunDisc(view, centre, radius)) / WK_PI;
+}
+
+float wk_keyRadius() { return sunHeight > wk_duskHeight ? wk_sunRadius : wk_moonRadius(); }
+
+// What the camera sees of the key light, along sixteen rays across its disc. Red, green and blue are the share
+// that gets through everything. Alpha is the share that the clouds let through as a shadow counts it.
+const float wk_keyRaysSide = 4.0;
+uniform sampler2D wk_keyRays;
+#pragma welkin pass wk_keyRays = wk_drawKeyRays size(vec2(wk_keyRaysSide)) mipmap
+
+vec4 wk_drawKeyRays(vec2 texel) {
+    float ray = floor(texel.y) * wk_keyRaysSide + texel.x, turn = wk_goldenAngle * ray;
+    vec2 offset = wk_keyRadius() * sqrt(ray) / wk_keyRaysSide * vec2(cos(turn), sin(turn));
+    vec3 toLight = wk_keyDirection(), across = normalize(vec3(toLight.z + 1e-9, 0.0, -toLight.x));
+    vec3 direction = normalize(toLight + offset.x * across + offset.y * cross(toLight, across));
+    float horizon = wk_horizonRise(wk_eyeHeight()), risen = step(horizon, direction.y);
+    direction.y = max(direction.y, horizon + 1e-5);
+    vec3 through = wk_viewSky(wkView(direction, 0.3 * wk_sunRadius)).through;
+    return vec4(risen * through, pow(through.r / max(wkAirTransmittance(wk_eyeHeight(), direction.y).r, 1e-20) + 1e-20, wk_turnedAside));
+}
+
+vec4 wk_keySeen() { return textureLod(wk_keyRays, vec2(0.5), log2(wk_keyRaysSide)); }
 
 // The radiance of the glare round a light whose illuminance is 1. It holds about `share` of the light.
 // It is no narrower than the disc's `radius`, or it would be a spot on the dark side of an enlarged moon.
@@ -55,6 +78,13 @@ vec3 wk_moon(WkView view) {
     return wkClamped ? light / (1.0 + level / SCREEN_LEVEL) : light;
 }
 
+// The sun and the moon, where `through` of the light from space gets along the pixel's own ray. A disc that coarse
+// pixels have spread is hidden only by what hides the true disc, or its light would depend on the picture's size.
+vec3 wk_discs(WkView view, vec3 through) {
+    vec3 key = mix(through, wk_keySeen().rgb, wkClamped ? 0.0 : wkDiscSpread(view, wk_keyRadius()));
+    return sunHeight > wk_duskHeight ? key * wk_sun(view) + through * wk_moon(view) : through * wk_sun(view) + key * wk_moon(view);
+}
+
 // The Milky Way's radiance, as a multiple of the night's own glow: a mottled band, split by dust.
 // Range: 0 to about 4.
 float wk_milkyWay(vec3 direction) {
@@ -82,11 +112,11 @@ vec3 wk_stars(WkView view, float crowding) {
     return mix(COOL, HOT, random.w) * illuminance * spread * fits;
 }
 
-// The radiance above the air. Cost: 150 by day; at night, two 3D lookups and 500.
+// The rest of the radiance above the air. Cost: 80 by day; at night, two 3D lookups and 500.
 vec3 wk_space(WkView view) {
     const float SUN_GLARE = 0.012, MOON_GLARE = 0.0005;
     const float STARS_ON_SCREEN = 0.4; // A screen's pixels are far wider than stars, and would make them loud.
-    vec3 light = wk_sun(view) + wk_moon(view);
+    vec3 light = vec3(0.0);
     if (sunHeight < 0.0) {
         float galaxy = wk_milkyWay(view.direction);
         light += wk_nightGlow * galaxy;

@@ -58,7 +58,8 @@ vec3 wkCloudySky(WkView view) { return wk_viewSky(view).light; }
 // Range: up to 200,000 in the sun. Cost: as wkCloudySky.
 vec3 wkSky(WkView view) {
     WkAir sky = wk_viewSky(view);
-    return sky.through.r > 0.0 ? sky.light + sky.through * wk_space(view) : sky.light;
+    if (sky.through.r > 0.0) sky.light += sky.through * wk_space(view);
+    return sky.light + wk_discs(view, sky.through);
 }
 
 #endif

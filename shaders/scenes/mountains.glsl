@@ -193,10 +193,11 @@ vec3 veil(vec3 colour, vec3 origin, vec3 direction, float t) {
     return mix(1.2 * air + skylight, colour, exp(-mist));
 }
 
-vec3 sky(vec3 direction, bool forScreen) {
+vec3 sky(WkView view, bool forScreen) {
+    vec3 direction = view.direction;
     float cosine = dot(direction, toSun), cloud = wkSkyDome(direction * vec3(1.1, 1.6, 2.6), seed, 8, 0.004 * iTime);
     vec3 sun = wkSunlight(toSun, 0.0, 2.0 * haze);
-    float disc = forScreen ? wkSunGlare(direction, toSun, SUN_RADIUS, pixel) : wkSunDisc(direction, toSun, SUN_RADIUS, pixel);
+    float disc = forScreen ? wkSunGlare(direction, toSun, SUN_RADIUS, pixel) : wkSunDisc(view, toSun, SUN_RADIUS);
     vec3 clear = wkAtmosphere(direction, toSun, haze) + disc * sun;
     return mix(clear, 1.5 * skylight + sun * (0.5 + wkPhase(cosine, 0.6)), 0.7 * smoothstep(0.48, 0.95, cloud));
 }
@@ -258,7 +259,7 @@ vec3 radiance(WkView view, bool forScreen) {
     }
     // For the picture's sake, the lake mirrors more than real water does, except when seen from above.
     float mirror = wkFresnel(normal, -direction, mix(0.4, 0.1, smoothstep(0.25, 0.8, -direction.y)));
-    vec3 light = sky(mirrored, forScreen);
+    vec3 light = sky(toLake < FAR ? wkView(mirrored, pixel) : view, forScreen);
     for (int pass = toLake < FAR ? 0 : 1; pass < 2; pass++) {
         light = land(pass == 0 ? lake : eye, pass == 0 ? mirrored : direction, pass == 0 ? FAR : toLake, light);
         if (pass == 0) light = veil(mix(3.0 * LAKE * skylight, light, mirror), eye, direction, toLake);

@@ -23,15 +23,15 @@ const float SUN_RADIUS = 0.009; // In radians: twice life size, as a painter wou
 // The sky is measured in kilometres.
 const float CLOUD_BASE = 1.1, CLOUD_TOP = 4.6, CLOUD_FAR = 80.0, PUFF_FAR = 4.5, CIRRUS_HEIGHT = 9.0;
 const float EXTINCTION = 24.0; // Of solid cloud, per kilometre.
+const vec2 LANE = vec2(0.2419, 0.9703); // A bearing of 14°.
+const float LANE_START = 12.35, LANE_END = 42.3, LANE_WIDTH = 2.41;
 const int CLOUD_STEPS = 240, SHADOW_STEPS = 5;
 
 // The sea is measured in metres.
-const vec3 DEEP_WATER = vec3(0.008, 0.04, 0.075), THIN_WATER = vec3(0.03, 0.3, 0.27);
+const vec3 DEEP_WATER = vec3(0.008, 0.04, 0.075), THIN_WATER = vec3(0.03, 0.3, 0.27), FOAM = vec3(0.97, 1.0, 0.94);
 
 // What follows from the parameters alone. prepare() works it out.
 vec3 toSun, sunlight, skylight; // The light is that at sea level.
-vec2 sunward;                   // Along the ground.
-float sunGap;                   // About how far off the sun meets the clouds.
 float plenty;                   // Added to the weather, to make more cloud or less.
 float overcast;                 // From 0 to 1, as the last gaps in the cloud close.
 vec3 gloom;                     // The grey light under such cloud.
@@ -39,8 +39,7 @@ float wavelength, steepness, crestHeight, eyeHeight;
 
 void prepare() {
     toSun = wkDirection(sunBearing, sunHeight);
-    sunward = wkDirection(sunBearing, 0.0).xz;
-    sunGap = CLOUD_BASE / (max(toSun.y, 0.0) + 0.01);
+    vec2 sunward = wkDirection(sunBearing, 0.0).xz;
     sunlight = wkSunlight(toSun, 0.0, haze);
     skylight = wkAtmosphere(vec3(0.8 * sunward.y, 0.6, -0.8 * sunward.x), toSun, haze);
     plenty = mix(-0.7, 1.0, cover) - 0.6 * wkRamp(0.1, 0.0, cover);
@@ -70,9 +69,8 @@ float mound(vec3 p) {
     float height = altitude(p) - CLOUD_BASE;
     vec2 place = p.xz + vec2(0.0, 0.002 * wind * iTime);
     float weather = 0.55 * wkSimplex(0.13 * place, seed) + 0.45 * wkSimplex(0.37 * place, seed + 1);
-    // For the picture's sake, no tower stands overhead, or where it would hide the sun.
-    vec2 fromSun = p.xz - toSun.xz * clamp(dot(p.xz, sunward), 0.7 * sunGap, 2.4 * sunGap);
-    float clearing = 0.6 * wkAttenuation(length(fromSun), 1.0 + 0.08 * sunGap);
+    // For the picture's sake, no tower stands overhead, or in one far lane that the default view looks down.
+    float clearing = 0.6 * wkAttenuation(distance(p.xz, LANE * clamp(dot(p.xz, LANE), LANE_START, LANE_END)), LANE_WIDTH);
     weather -= (1.0 - overcast) * (clearing + 0.55 * wkAttenuation(length(p.xz), 3.0));
     float depth = 1.7 * (weather + plenty + 0.3 * overcast) - 0.4 * height - 0.05 * height * height;
     // Small clouds fill the sky between the towers, as far off as they can be told apart.
@@ -106,11 +104,16 @@ float cloudShade(vec3 p) {
     return depth;
 }
 
-// How much sun reaches the sea, judged from the mounds in its way.
+// How much of the sun's disc shows past the cumulus, judged from how deep the ray to its centre goes into one.
 float sunshine() {
-    float depth = -1.0;
-    for (int i = 0; i < 4; i++) depth = max(depth, mound(toSun * reach(max(toSun.y, 0.0), CLOUD_BASE + 0.2 + 0.4 * float(i))));
-    return (1.0 - overcast * overcast) * (1.0 - smoothstep(-0.1, 0.3, depth));
+    float rise = max(toSun.y, 0.0), shown = 1.0 - overcast * overcast;
+    float t = reach(rise, CLOUD_BASE - 0.2), end = min(reach(rise, CLOUD_TOP), CLOUD_FAR);
+    for (int i = 0; i < CLOUD_STEPS && t < end && shown > 0.0; i++) {
+        float depth = cloudDepth(t * toSun, 5), edge = 0.04 + 0.5 * SUN_RADIUS * t;
+        shown = min(shown, smoothstep(edge, -edge, depth - 0.04));
+        t += max(-depth, edge);
+    }
+    return shown;
 }
 
 // The cumulus along a rising ray, veiled by the air in front of it, whose light is `air`.
@@ -216,7 +219,8 @@ vec3 water(inout vec3 direction, float pixel, out float mirror, out float clarit
 
     // Foam scatters light deep inside itself, so it gathers the whole sky's, clouds and all, and some sun on every side.
     float foam = whitecap(t * direction.xz, sea.height, pixel * t);
-    vec3 white = 2.3 * mix(skylight, vec3(wkLuminance(skylight)), 0.6) * vec3(1.0, 1.15, 1.1) + sun * (0.06 + 0.5 * wkDiffuse(normal, toSun));
+    // The sky's blue and a low sun's red would mix to mauve, but water takes red out of both on the way.
+    vec3 white = FOAM * (3.8 * mix(skylight, vec3(wkLuminance(skylight)), 0.85) + mix(sun, vec3(wkLuminance(sun)), 0.3) * (0.06 + 0.5 * wkDiffuse(normal, toSun)));
     mirror *= 1.0 - foam;
     within = mix(within, white, foam);
     glitter *= 1.0 - foam;
@@ -235,8 +239,11 @@ vec3 radiance(WkView view, bool forScreen, float jitter) {
     prepare();
     vec3 direction = view.direction;
     float pixel = view.pixel, mirror = 1.0, clarity = 1.0, blur = pixel, rise = direction.y;
-    vec3 sun = (1.0 - overcast) * sunlight * (forScreen ? wkSunGlare(direction, toSun, SUN_RADIUS, pixel) : wkSunDisc(direction, toSun, SUN_RADIUS, pixel));
-    vec3 own = vec3(0.0);
+    vec3 sun = (1.0 - overcast) * sunlight * (forScreen ? wkSunGlare(direction, toSun, SUN_RADIUS, pixel) : wkSunDisc(view, toSun, SUN_RADIUS));
+    float spread = forScreen ? 0.0 : wkDiscSpread(view, SUN_RADIUS);
+    vec3 own = vec3(0.0), spreadSun = vec3(0.0);
+    if (spread > 0.0) spreadSun = spread * sun * sunshine() * (1.0 - cirrus(toSun).a) * smoothstep(-SUN_RADIUS, SUN_RADIUS, toSun.y);
+    sun *= 1.0 - spread;
     if (rise < 0.0) {
         own = water(direction, pixel, mirror, clarity);
         sun = vec3(0.0);
@@ -247,7 +254,7 @@ vec3 radiance(WkView view, bool forScreen, float jitter) {
     // Far water fades into the air, which also smooths the horizon.
     float below = -rise / (0.6 * pixel + 0.0005 * max(haze, 0.0));
     if (below > 0.0 && below < 8.0) light = mix(light, airlight(view.direction), 0.6 * exp(-below));
-    return light;
+    return light + spreadSun;
 }
 
 // Light as a screen should show it.
