@@ -18,12 +18,13 @@ type Aside struct {
 	Written   diag.Pos  // where the statement starts in its file
 }
 
-func (c *compilation) splice(decls []syntax.Stmt) {
-	if c.Aside == nil || len(c.log.Errors) > 0 {
-		return
+// splice parses the unit's Aside. It returns nil if there is none.
+func (c *compilation) splice() *syntax.Splice {
+	if c.Aside == nil {
+		return nil
 	}
 	c.log.Stage = diag.Syntax
 	tokens := c.preprocessor.Aside(File{Name: AsideFile, Text: []byte(c.Aside.Text)})
-	syntax.Splice(decls, c.Aside.Statement, c.Aside.Before, syntax.ParseExpression(&c.log, c.names, c.preprocessor.Dialect, tokens))
-	c.log.Stage = diag.Semantic
+	extra := syntax.ParseExpression(&c.log, c.names, c.preprocessor.Dialect, tokens)
+	return &syntax.Splice{Extra: extra, At: c.Aside.Statement, Before: c.Aside.Before}
 }

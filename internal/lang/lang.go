@@ -153,8 +153,7 @@ func (c *compilation) run() {
 	if len(c.log.Errors) > 0 {
 		return
 	}
-	decls := c.parse(tokens, c.preprocessor.Dialect)
-	c.splice(decls)
+	decls := c.parse(tokens, c.preprocessor.Dialect, c.splice())
 	c.checker.Shader(decls, c.preprocessor.Dialect)
 	switch {
 	case c.Expression != nil:
@@ -184,9 +183,9 @@ func (c *compilation) evaluate(e tree.Expr) (bits uint32, ok bool) {
 	return bits, ok
 }
 
-func (c *compilation) parse(tokens []syntax.Token, dialect syntax.Dialect) []syntax.Stmt {
+func (c *compilation) parse(tokens []syntax.Token, dialect syntax.Dialect, splice *syntax.Splice) []syntax.Stmt {
 	c.log.Stage = diag.Syntax
-	decls, whole := syntax.Parse(&c.log, c.names, dialect, tokens)
+	decls, whole := syntax.Parse(&c.log, c.names, dialect, tokens, splice)
 	if !whole {
 		c.log.Stop()
 	}
@@ -196,7 +195,7 @@ func (c *compilation) parse(tokens []syntax.Token, dialect syntax.Dialect) []syn
 
 // implicit checks a layer that is not the shader's own. The only macro that reaches it is the one named.
 func (c *compilation) implicit(name, text, macro string, dialect syntax.Dialect) {
-	c.checker.Implicit(c.parse(c.preprocessor.Synthetic(name, text, macro), dialect), dialect)
+	c.checker.Implicit(c.parse(c.preprocessor.Synthetic(name, text, macro), dialect, nil), dialect)
 }
 
 func (c *compilation) link() {

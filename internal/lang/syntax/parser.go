@@ -20,6 +20,7 @@ type parser struct {
 	names   *Names
 	dialect Dialect
 	tokens  []Token
+	splice  *Splice // may be nil
 	at      int
 	tok     Token // tokens[at], or EOF while recovering
 	depth   int32
@@ -32,8 +33,8 @@ type parser struct {
 
 // Parse returns the declarations in tokens, which end with EOF, and gives keywords their kinds.
 // The tree is whole if every error, such as a missing semicolon, could be mended in place.
-func Parse(log *diag.Log, names *Names, dialect Dialect, tokens []Token) (decls []Stmt, whole bool) {
-	p := parser{log: log, names: names, dialect: dialect, tokens: tokens}
+func Parse(log *diag.Log, names *Names, dialect Dialect, tokens []Token, splice *Splice) (decls []Stmt, whole bool) {
+	p := parser{log: log, names: names, dialect: dialect, tokens: tokens, splice: splice}
 	p.markKeywords()
 	p.seek(0)
 	for p.tok.Kind != EOF {
@@ -47,6 +48,21 @@ func Parse(log *diag.Log, names *Names, dialect Dialect, tokens []Token) (decls 
 		}
 	}
 	return decls, !p.damaged
+}
+
+// ParseExpression returns the one expression in tokens, as a statement.
+func ParseExpression(log *diag.Log, names *Names, dialect Dialect, tokens []Token) *ExprStmt {
+	p := parser{log: log, names: names, dialect: dialect, tokens: tokens}
+	p.markKeywords()
+	p.seek(0)
+	x := p.expression()
+	if p.accept(Semicolon); p.tok.Kind != EOF {
+		p.unexpected("the end of the expression")
+	}
+	if p.damaged || len(log.Errors) > 0 {
+		log.Stop()
+	}
+	return &ExprStmt{stmt{x.Span()}, x}
 }
 
 func (p *parser) markKeywords() {

@@ -27,7 +27,7 @@ func FuzzParse(f *testing.F) {
 			for tokens[len(tokens)-1].Kind != EOF {
 				tokens = append(tokens, scanner.Next())
 			}
-			decls, whole = Parse(log, names, dialect, tokens)
+			decls, whole = Parse(log, names, dialect, tokens, nil)
 		})
 		if !whole {
 			if len(log.Errors) == 0 {

@@ -9,8 +9,11 @@ func (p *parser) block() *Block {
 			p.log.Stop()
 		}
 		start := p.at
-		s := p.statement()
-		p.stmts = append(p.stmts, s)
+		if s := p.statement(); p.splice.appliesTo(s) {
+			p.stmts = append(p.stmts, p.splice.around(s)...)
+		} else {
+			p.stmts = append(p.stmts, s)
+		}
 		if p.recovering {
 			p.skipStatement(start)
 		}
@@ -20,11 +23,16 @@ func (p *parser) block() *Block {
 }
 
 // body parses the statement that an if, an else or a loop governs.
-func (p *parser) body() Stmt {
+func (p *parser) body() (s Stmt) {
 	if p.tok.Kind == LBrace {
-		return p.block()
+		s = p.block()
+	} else {
+		s = p.statement()
 	}
-	return p.statement()
+	if p.splice.appliesTo(s) {
+		return &Block{stmt{s.Span()}, p.splice.around(s)}
+	}
+	return s
 }
 
 func (p *parser) statement() Stmt {
