@@ -54,7 +54,7 @@ type Linker = check.Linker
 
 // A Unit is all that goes into one program.
 type Unit struct {
-	// Files are read in order, as one text. The first may have a #version line.
+	// Files are read in order, as one text. There is at least one, and the first may have a #version line.
 	Files []File
 	// Host is GLSL without directives that declares what the shader may use undeclared. The shader's
 	// macros do not reach it, and the shader's declarations hide it.
@@ -100,9 +100,6 @@ type Result struct {
 
 // Compile checks a shader. The error is a diag.List.
 func Compile(unit Unit) (*Result, error) {
-	if len(unit.Files) == 0 {
-		unit.Files = []File{{Name: "<no file>"}}
-	}
 	if len(unit.Entries) == 0 {
 		unit.Entries = []Entry{OwnMain, MainImage}
 	}
@@ -173,10 +170,8 @@ func (c *compilation) run() {
 }
 
 // evaluate is Evaluate, but ends the run if the evaluator has used up the budget.
-func (c *compilation) evaluate(e tree.Expr) (bits uint32, ok bool) {
-	if c.Evaluate != nil {
-		bits, ok = c.Evaluate(e)
-	}
+func (c *compilation) evaluate(e tree.Expr) (uint32, bool) {
+	bits, ok := c.Evaluate(e)
 	if err := c.Budget.Err(); !ok && err != nil {
 		c.log.Limitf(e.Span(), "%v", err)
 	}

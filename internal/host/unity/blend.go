@@ -22,20 +22,6 @@ var (
 // property, and both are empty for Blend Off.
 type blend struct{ source, destination string }
 
-// blend reads what follows the word Blend.
-func (r *reader) blend(b *block) {
-	if r.isForFirstTarget() {
-		b.blend = &blend{r.blendArgument(blendFactors), r.blendArgument(blendFactors)}
-	}
-}
-
-// blendOp reads what follows the word BlendOp.
-func (r *reader) blendOp(b *block) {
-	if r.isForFirstTarget() {
-		b.blendOp = r.blendArgument(blendOps)
-	}
-}
-
 // isForFirstTarget reads the number of a render target, if there is one. Only the first target is drawn.
 func (r *reader) isForFirstTarget() bool { return !r.accept(syntax.Number) || r.previous.text == "0" }
 

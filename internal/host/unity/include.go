@@ -39,8 +39,8 @@ var headers = map[string]string{
 	"lighting.cginc":                 "UnityCG.cginc", "autolight.cginc": "UnityCG.cginc", "unitystandardbrdf.cginc": "UnityCG.cginc",
 }
 
-// portable are the files of the scriptable pipelines that an unlit shader needs.
-var portable = []string{"core.hlsl", "common.hlsl", "spacetransforms.hlsl", "unityinstancing.hlsl", "macros.hlsl"}
+// unlitFiles are the files of the scriptable pipelines that an unlit shader needs.
+var unlitFiles = []string{"core.hlsl", "common.hlsl", "spacetransforms.hlsl", "unityinstancing.hlsl", "macros.hlsl"}
 
 var errPipeline = errors.New("it is part of Unity's render pipeline, and welkin draws one unlit quad")
 
@@ -62,7 +62,7 @@ func includer(find lang.Includer) lang.Includer {
 		switch inPackage := strings.HasPrefix(name, "Packages/com.unity."); {
 		case headers[base] != "":
 			return header(headers[base]), nil
-		case inPackage && slices.Contains(portable, base):
+		case inPackage && slices.Contains(unlitFiles, base):
 			return header("Core.hlsl"), nil
 		case inPackage || strings.HasPrefix(name, "Unity") && strings.HasSuffix(name, ".cginc"):
 			err = errPipeline

@@ -164,7 +164,7 @@ func (l *linker) flatten(all []port, p port) []port {
 	return all
 }
 
-// split parts TEXCOORD1 into its name and its number, which is 0 if none is written.
+// split divides TEXCOORD1 into its name and its number, which is 0 if none is written.
 func split(semantic string) (name string, number int) {
 	name = strings.TrimRight(semantic, "0123456789")
 	number, _ = strconv.Atoi(semantic[len(name):])

@@ -146,10 +146,10 @@ func (r *reader) contents(b *block, depth int) {
 			r.propertyList()
 		case word.is("Tags") && r.tok.Kind == syntax.LBrace:
 			r.tags(b)
-		case word.is("Blend"):
-			r.blend(b)
-		case word.is("BlendOp"):
-			r.blendOp(b)
+		case word.is("Blend") && r.isForFirstTarget():
+			b.blend = &blend{r.blendArgument(blendFactors), r.blendArgument(blendFactors)}
+		case word.is("BlendOp") && r.isForFirstTarget():
+			b.blendOp = r.blendArgument(blendOps)
 		case word.is("GrabPass"):
 			b.grab = word.At
 		case codeEnds[word.text] != "":

@@ -70,15 +70,14 @@ func (r *reader) load(options Options) *Shader {
 	pass, next := r.choosePass(r.document())
 	unit := lang.Unit{Dialect: lang.Cg, Host: builtin("host.glsl"), Include: includer(options.Include)}
 	unit.Libraries = []string{builtin("library.cg")}
-	headers := []lang.File{header("HLSLSupport.cginc")}
+	unit.Files = []lang.File{header("HLSLSupport.cginc")}
 	if pass.program.keyword == "" {
-		unit.Libraries, headers = append(unit.Libraries, builtin("bare.cg")), append(headers, header("UnityCG.cginc"))
+		unit.Libraries, unit.Files = append(unit.Libraries, builtin("bare.cg")), append(unit.Files, header("UnityCG.cginc"))
 		r.properties = []Property{{Name: "_MainTex", Kind: Texture2D, Default: textureColour("white")}}
 	}
 	unit.Libraries = append(unit.Libraries, declarations(r.properties))
 
 	var pragmas []pragma
-	unit.Files = headers
 	for _, code := range pass.code() {
 		unit.Files = append(unit.Files, lang.File{Name: r.file.Name, Text: r.file.Text[:code.end], Start: code.start})
 		pragmas = append(pragmas, code.pragmas...)

@@ -99,20 +99,16 @@ func (c *Checker) method(e *syntax.Call, callee *syntax.Select) tree.Expr {
 	return invalid(e)
 }
 
-// takes reports whether an overload's i'th parameter can be given x.
-func (c *Checker) takes(o *overload, i int, x tree.Expr) bool {
-	return types.Identical(x.Type(), o.params[i]) || c.converts(x.Type(), o.params[i]) && !o.writes(i)
-}
-
-// countMismatches counts the arguments that an overload cannot take.
-func (c *Checker) countMismatches(o *overload, args []tree.Expr) int {
-	count := 2 * max(len(args)-len(o.params), len(o.params)-len(args))
-	for i := range min(len(args), len(o.params)) {
-		if !c.takes(o, i, args[i]) {
-			count++
+// firstMismatch returns the first argument that an overload cannot take. If there is none, it returns how many
+// arguments have a parameter.
+func (c *Checker) firstMismatch(o *overload, args []tree.Expr) int {
+	paired := min(len(args), len(o.params))
+	for i, x := range args[:paired] {
+		if !types.Identical(x.Type(), o.params[i]) && (!c.converts(x.Type(), o.params[i]) || o.writes(i)) {
+			return i
 		}
 	}
-	return count
+	return paired
 }
 
 // choose picks the overload for a call. As in desktop GLSL, one that needs conversions has to need
@@ -130,7 +126,7 @@ func (c *Checker) choose(e *syntax.Call, overloads []overload, args []tree.Expr)
 		if o.broken() {
 			return nil
 		}
-		if c.countMismatches(o, args) == 0 {
+		if len(o.params) == len(args) && c.firstMismatch(o, args) == len(args) {
 			if viable = append(viable, o); best == nil || isBetterOverload(o, best, args) {
 				best = o
 			}
@@ -188,10 +184,7 @@ func (c *Checker) noOverload(e *syntax.Call, overloads []overload, args []tree.E
 		c.errorf(closest.user.At, "'%s' is called with (%s), which these parameters cannot take", closest.name, c.typeList(args))
 		return
 	}
-	var wrong int // the first argument that the closest cannot take
-	for wrong < min(len(args), len(closest.params)) && c.takes(closest, wrong, args[wrong]) {
-		wrong++
-	}
+	wrong := c.firstMismatch(closest, args)
 	var report diag.Report
 	switch {
 	case len(candidates) > 1:

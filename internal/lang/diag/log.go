@@ -40,10 +40,13 @@ func (l *Log) Errorf(span Span, format string, args ...any) Report {
 	if len(l.Errors) == MaxErrors {
 		d.Code, d.Message = Limit, "too many errors; stopping here"
 		l.Errors = append(l.Errors, d)
-		panic(stop{})
+		l.Stop()
 	}
 	if slices.ContainsFunc(l.Errors, func(old Diagnostic) bool { return old.Note == d.Note }) {
-		l.repeat()
+		// This bounds the work spent on one error that a macro makes again and again.
+		if l.repeats++; l.repeats > 5*MaxErrors {
+			l.Stop()
+		}
 		return Report{}
 	}
 	l.Errors = append(l.Errors, d)
@@ -59,13 +62,6 @@ func (l *Log) respell(args []any) []any {
 		spelled[i] = l.Respell(arg)
 	}
 	return spelled
-}
-
-// repeat bounds the work spent on one error that a macro makes again and again.
-func (l *Log) repeat() {
-	if l.repeats++; l.repeats > 5*MaxErrors {
-		panic(stop{})
-	}
 }
 
 // Fatalf reports an error and ends the run.

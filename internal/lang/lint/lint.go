@@ -1,6 +1,6 @@
 // Package lint finds code that is legal, but seldom what its author meant.
 //
-// A rule speaks only when it is sure of the fact that it states: a variable is unset on every path,
+// A rule warns only when it is sure of the fact that it states: a variable is unset on every path,
 // or a macro's missing parentheses have changed the meaning at this very use. It would rather miss a
 // fault than teach people to ignore it.
 package lint
@@ -47,7 +47,7 @@ type linter struct {
 	sources  *diag.Sources
 	rule     diag.Code
 	warnings diag.List
-	placed   map[diag.Pos]bool // where this rule has spoken
+	warned   map[diag.Pos]bool // where this rule has already warned
 }
 
 // Check returns a program's warnings in the order of the source, but for those of the rules in off.
@@ -63,7 +63,7 @@ func Typos(program *tree.Program, sources *diag.Sources) diag.List {
 func apply(program *tree.Program, sources *diag.Sources, rules []Rule) diag.List {
 	l := &linter{program: program, sources: sources}
 	for _, rule := range rules {
-		l.rule, l.placed = rule.Code, map[diag.Pos]bool{}
+		l.rule, l.warned = rule.Code, map[diag.Pos]bool{}
 		rule.find(l)
 	}
 	slices.SortStableFunc(l.warnings, func(a, b diag.Diagnostic) int {
@@ -73,7 +73,7 @@ func apply(program *tree.Program, sources *diag.Sources, rules []Rule) diag.List
 	return l.warnings
 }
 
-var excuse = regexp.MustCompile(`welkin:\s*no-warn((?:[ \t,]+[a-z-]+)+)`)
+var noWarn = regexp.MustCompile(`welkin:\s*no-warn((?:[ \t,]+[a-z-]+)+)`)
 
 // warn reports once for each place as it is typed, however often a macro repeats it.
 func (l *linter) warn(at diag.Span, message string, notes ...diag.Note) {
@@ -81,16 +81,16 @@ func (l *linter) warn(at diag.Span, message string, notes ...diag.Note) {
 	if use, ok := l.sources.UseOf(at.Start); ok {
 		typed = use.Token
 	}
-	if len(l.placed) == maxPerRule || l.placed[typed.Start] || l.sources.IsSynthetic(at) || l.isSuppressed(at) || l.isSuppressed(typed) {
+	if len(l.warned) == maxPerRule || l.warned[typed.Start] || l.sources.IsSynthetic(at) || l.isSuppressed(at) || l.isSuppressed(typed) {
 		return
 	}
-	l.placed[typed.Start] = true
+	l.warned[typed.Start] = true
 	l.warnings = append(l.warnings, l.sources.Warnf(l.rule, at, "%s [%s]", message, l.rule).With(notes...))
 }
 
 // isSuppressed reports whether a comment on the line switches the rule off.
 func (l *linter) isSuppressed(at diag.Span) bool {
-	found := excuse.FindSubmatch(l.sources.RestOfLine(at.Start))
+	found := noWarn.FindSubmatch(l.sources.RestOfLine(at.Start))
 	return found != nil && slices.Contains(strings.Fields(strings.ReplaceAll(string(found[1]), ",", " ")), string(l.rule))
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/welkin-gfx/welkin/internal/lang/types"
 )
 
-// An effects tells code that does something from code that only has a value. It remembers functions.
+// effects records which functions discard or write to a global, so that each is walked once.
 type effects map[*tree.Func]bool
 
 // in reports whether node discards, or writes to a variable for which outlives is true.

@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/welkin-gfx/welkin/internal/budget"
 	"github.com/welkin-gfx/welkin/internal/ir"
 	"github.com/welkin-gfx/welkin/internal/lang/tree"
@@ -123,7 +125,7 @@ func (l *lowerer) construct(e *tree.Construct) []value {
 	from := e.Args[0].Type()
 	switch {
 	case t.IsVector() && len(scalars) == 1:
-		return each(t.Size, func(x ...value) value { return x[0] }, scalars)
+		return slices.Repeat(scalars, t.Size)
 	case !t.IsMatrix() || len(e.Args) > 1 || from.IsVector():
 		return scalars[:t.Size:t.Size]
 	}

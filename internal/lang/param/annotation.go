@@ -34,10 +34,7 @@ type Numeral struct {
 }
 
 // Value returns the number that the numeral stands for.
-func (n Numeral) Value() float64 {
-	numbers, _ := parseNumbers(withoutSuffixes(n.Text))
-	return append(numbers, 0)[0]
-}
+func (n Numeral) Value() float64 { return append(sourceNumbers(n.Text), 0)[0] }
 
 // longestText bounds what is read of a line or a value, so that a minified shader takes linear time.
 const longestText = 1000
@@ -52,7 +49,8 @@ var (
 		numeralPattern + `(?:\s*,\s*` + numeralPattern + `)*(?:\s|[)}])*$`)
 )
 
-func withoutSuffixes(text string) string { return suffix().ReplaceAllString(text, "$1") }
+// sourceNumbers is [Numbers] for a shader's own text, where a number may have a suffix.
+func sourceNumbers(text string) []float64 { return Numbers(suffix().ReplaceAllString(text, "$1")) }
 
 // Annotate reads the comment on the line of a parameter's name, and the numerals of its value, which may be empty.
 func Annotate(sources *diag.Sources, name diag.Pos, value diag.Span) Annotation {
@@ -70,7 +68,7 @@ func Annotate(sources *diag.Sources, name diag.Pos, value diag.Span) Annotation 
 	}
 	mark := strings.Trim(string(m[1]), "[] \t")
 	a.Colour, a.Description = mark == "colour" || mark == "color", string(m[2])
-	if ends, _ := parseNumbers(withoutSuffixes(mark)); len(ends) == 2 && ends[0] <= ends[1] {
+	if ends := sourceNumbers(mark); len(ends) == 2 && ends[0] <= ends[1] {
 		a.Range = ends
 	} else if !a.Colour {
 		a.Description = strings.TrimSpace(string(m[1]) + " " + a.Description)
@@ -94,8 +92,7 @@ func (d *Declaration) Annotation(sources *diag.Sources) Annotation {
 
 // RangeBetween returns the least range that holds two bounds, each a number or a vector, or nil if they are other code.
 func RangeBetween(low, high string) []float64 {
-	lows, _ := parseNumbers(withoutSuffixes(low))
-	highs, _ := parseNumbers(withoutSuffixes(high))
+	lows, highs := sourceNumbers(low), sourceNumbers(high)
 	if lows == nil || highs == nil {
 		return nil
 	}

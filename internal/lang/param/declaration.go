@@ -94,12 +94,12 @@ func (d *Declaration) IsWhole() bool { return d.Type.IsInteger() }
 
 // MacroNumbers returns the numbers that a macro's body consists of, or nil if it is other code.
 func (d *Declaration) MacroNumbers() []float64 {
-	body := withoutSuffixes(d.body)
+	body := d.body
 	for strings.HasPrefix(body, "(") && strings.HasSuffix(body, ")") {
 		body = body[1 : len(body)-1]
 	}
-	written := setting{}
-	if written.numbers, _ = parseNumbers(body); written.numbers == nil || d.Type == types.Invalid {
+	written := setting{numbers: sourceNumbers(body)}
+	if written.numbers == nil || d.Type == types.Invalid {
 		return nil
 	}
 	return written.fit(d.Type.Size)

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -148,7 +149,7 @@ func (s *Scanner) Next() Token {
 		token.Kind = Number
 		s.number()
 	default:
-		token.Kind = s.punctuation(c)
+		token.Kind = s.punctuation()
 	}
 	token.At = s.span(start)
 	if token.Kind != EOF && token.Kind <= Number {
@@ -172,37 +173,27 @@ func (s *Scanner) number() {
 	}
 }
 
-// operators gives, for a first character, the token that it is alone, before '=', doubled, and
-// doubled before '='.
-var operators = [utf8.RuneSelf]struct{ alone, assign, doubled, doubledAssign Kind }{
-	'(': {alone: LParen}, ')': {alone: RParen}, '[': {alone: LBracket}, ']': {alone: RBracket},
-	'{': {alone: LBrace}, '}': {alone: RBrace}, '.': {alone: Dot}, ',': {alone: Comma}, ':': {alone: Colon},
-	';': {alone: Semicolon}, '?': {alone: Question}, '~': {alone: Tilde}, '#': {alone: Hash, doubled: HashHash},
-	'!': {alone: Not, assign: NotEqual}, '=': {alone: Assign, assign: Equal},
-	'*': {alone: Star, assign: StarAssign}, '/': {alone: Slash, assign: SlashAssign},
-	'%': {alone: Percent, assign: PercentAssign},
-	'+': {Plus, PlusAssign, Inc, 0}, '-': {Minus, MinusAssign, Dec, 0},
-	'&': {Amp, AmpAssign, AndAnd, 0}, '|': {Pipe, PipeAssign, OrOr, 0}, '^': {Caret, CaretAssign, XorXor, 0},
-	'<': {Less, LessEqual, Shl, ShlAssign}, '>': {Greater, GreaterEqual, Shr, ShrAssign},
-}
+// extended gives the punctuation that some punctuation becomes with one more character, or else EOF.
+// Every prefix of an operator is an operator, and EOF stands for the empty one.
+var extended = func() (table [len(punctuation)][256]Kind) {
+	for kind := Hash; kind <= CaretAssign; kind++ {
+		text := punctuation[kind]
+		prefix, last := text[:len(text)-1], text[len(text)-1]
+		table[slices.Index(punctuation[:], prefix)][last] = kind
+	}
+	return table
+}()
 
-func (s *Scanner) punctuation(c byte) Kind {
-	if c >= utf8.RuneSelf || operators[c].alone == 0 {
+// punctuation takes the longest that comes next, or else one illegal character.
+func (s *Scanner) punctuation() (kind Kind) {
+	for ; extended[kind][s.peek(0)] != EOF; s.at++ {
+		kind = extended[kind][s.peek(0)]
+	}
+	if kind == EOF {
 		_, size := utf8.DecodeRuneInString(s.text[s.at:])
 		s.at += size
 		return Illegal
 	}
-	op := operators[c]
-	kind, length := op.alone, 1
-	switch second := s.peek(1); {
-	case second == '=' && op.assign != 0:
-		kind, length = op.assign, 2
-	case second == c && op.doubledAssign != 0 && s.peek(2) == '=':
-		kind, length = op.doubledAssign, 3
-	case second == c && op.doubled != 0:
-		kind, length = op.doubled, 2
-	}
-	s.at += length
 	return kind
 }
 
