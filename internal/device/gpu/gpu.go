@@ -128,13 +128,13 @@ func generate(gen func(count int32, names *uint32)) (name uint32) {
 	return name
 }
 
-// An object is something of GL's, which lasts as long as the Go value that stands for it.
+// An object is a GL texture or program, which lasts as long as the Go value that stands for it.
 type object struct {
 	reachable func() bool
 	free      func()
 }
 
-// own makes an object. Free must not refer to the value.
+// own arranges for free to be called once value is unreachable, so free must not refer to value.
 func own[T any](d *Device, value *T, free func()) {
 	pointer := weak.Make(value)
 	d.objects = append(d.objects, object{func() bool { return pointer.Value() != nil }, free})

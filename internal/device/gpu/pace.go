@@ -25,7 +25,7 @@ const (
 // A pace is how many pixels of a program to draw at once. Zero is the fewest.
 type pace int
 
-// learn takes the time of a piece, which lies between two bounds. The pace falls at once, and rises by steps.
+// learn adjusts the pace after a piece that took between least and most. It falls at once, and rises by steps.
 func (p *pace) learn(pixels int, least, most time.Duration) {
 	const growth = 4
 	within := func(took time.Duration) pace { return pace(int64(pixels) * int64(pieceTime) / int64(max(took, 1))) }

@@ -11,7 +11,7 @@ import (
 	"github.com/welkin-gfx/welkin/internal/lang/types"
 )
 
-// cgState is what only Cg needs kept.
+// cgState is the part of a Checker that only Cg uses.
 type cgState struct {
 	outermost int // the level of the first layer in Cg
 	helpers   map[string]*tree.Func
@@ -22,7 +22,7 @@ type cgState struct {
 
 func (c *Checker) cg() bool { return c.dialect == syntax.Cg }
 
-// startCg leaves GLSL's names behind. All later layers are in Cg.
+// startCg forgets GLSL's predeclared names. All later layers are in Cg.
 func (c *Checker) startCg() {
 	clear(c.universe)
 	c.cgState = cgState{c.scope.level + 1, map[string]*tree.Func{}, map[string]*types.Type{}, map[tree.Expr]matrixCells{}, map[*tree.Loop]bool{}}

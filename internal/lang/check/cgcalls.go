@@ -16,7 +16,7 @@ type cgFunction struct {
 	defaults  []tree.Expr // of the last parameters
 	semantics []Semantic
 	spelling  string // of the parameters' types
-	twin      bool   // it differs from an earlier one only as half does from float, and is never called
+	duplicate bool   // it differs from an earlier one only as half does from float, and is never called
 }
 
 func (c *Checker) spelling(d *syntax.FuncDecl) string {

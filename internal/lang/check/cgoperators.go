@@ -173,18 +173,18 @@ var matrixSwizzle = regexp.MustCompile(`^((_m[0-3]{2}){1,4}|(_[1-4]{2}){1,4})$`)
 // matrixMembers checks m._m01_m11, which counts from 0, and m._12_22, which counts from 1.
 func (c *Checker) matrixMembers(e *syntax.Select, x tree.Expr) tree.Expr {
 	m, t, cells := c.translator(e), x.Type(), matrixCells{matrix: x, name: c.text(e.Name)}
-	sound, oneRow := matrixSwizzle.MatchString(cells.name), true
+	valid, oneRow := matrixSwizzle.MatchString(cells.name), true
 	width, first := len("_11"), byte('1')
-	if sound && cells.name[1] == 'm' {
+	if valid && cells.name[1] == 'm' {
 		width, first = len("_m00"), '0'
 	}
-	for end := width; sound && end <= len(cells.name); end += width {
+	for end := width; valid && end <= len(cells.name); end += width {
 		row, col := int(cells.name[end-2]-first), int(cells.name[end-1]-first)
 		cells.rows, cells.cols = append(cells.rows, row), append(cells.cols, col)
-		sound, oneRow = row < t.Cols && col < t.Rows, oneRow && row == cells.rows[0]
+		valid, oneRow = row < t.Cols && col < t.Rows, oneRow && row == cells.rows[0]
 	}
 	switch {
-	case !sound:
+	case !valid:
 		c.errorf(e.Name.At, "%s has no field '%s'", t, cells.name).
 			Hint("its members are ._m00 to ._m%d%d, or ._11 to ._%d%d", t.Cols-1, t.Rows-1, t.Cols, t.Rows)
 		return invalid(e)

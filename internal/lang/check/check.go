@@ -93,13 +93,13 @@ func (c *Checker) layer(decls []syntax.Stmt, dialect syntax.Dialect, implicit bo
 		c.startCg()
 	}
 	c.decls, c.dialect, c.implicit = decls, dialect, implicit
-	c.admitNames()
+	c.growBindings()
 	c.open()
 	c.globals(decls)
 }
 
-// admitNames makes room for the names that have been scanned since it was last called.
-func (c *Checker) admitNames() {
+// growBindings makes room for the names that have been scanned since it was last called.
+func (c *Checker) growBindings() {
 	more := make([]*symbol, c.Names.Len()-len(c.bindings))
 	c.bindings, c.universe = append(c.bindings, more...), append(c.universe, more...)
 }
@@ -134,7 +134,7 @@ func (c *Checker) Defines(name string) bool {
 
 // Expression checks an expression that stands after all the layers so far, outside any function.
 func (c *Checker) Expression(e syntax.Expr) tree.Expr {
-	c.admitNames()
+	c.growBindings()
 	return c.expr(e)
 }
 

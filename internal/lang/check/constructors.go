@@ -29,21 +29,21 @@ func (c *Checker) construct(e syntax.Expr, t *types.Type, args []tree.Expr) tree
 	if c.cg() && plain(t) && len(args) == 1 && c.converts(args[0].Type(), t) {
 		return c.translator(e).cast(args[0], t)
 	}
-	sound := false
+	valid := false
 	switch {
 	case t == types.Void || t.IsOpaque():
 		c.errorf(e.Span(), "%s has no constructor", c.spell(t))
 	case len(args) == 0:
 		c.errorf(e.Span(), "the constructor of %s needs arguments", c.spell(t))
 	case plain(t):
-		sound = c.fills(e.Span(), t, args)
+		valid = c.fills(e.Span(), t, args)
 	default:
 		if unsized(t) {
 			t = c.array(t.Elem, int64(len(args)), e.Span())
 		}
-		sound = t != types.Invalid && c.composes(e.Span(), t, args)
+		valid = t != types.Invalid && c.composes(e.Span(), t, args)
 	}
-	if !sound {
+	if !valid {
 		return invalid(e)
 	}
 	return &tree.Construct{Typed: typed(e, t, args...), Args: args}

@@ -19,7 +19,7 @@ func isInvalid(x tree.Expr) bool { return x.Type() == types.Invalid }
 
 func anyInvalid(xs ...tree.Expr) bool { return slices.ContainsFunc(xs, isInvalid) }
 
-// typed returns what an expression has that is constant if all its operands are.
+// typed returns the place and the type of an expression, which is constant if all its operands are.
 func typed(e spanned, t *types.Type, operands ...tree.Expr) tree.Typed {
 	varies := slices.ContainsFunc(operands, func(x tree.Expr) bool { return !x.IsConst() })
 	return tree.Typed{At: e.Span(), T: t, Const: !varies}

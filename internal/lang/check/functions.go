@@ -61,7 +61,7 @@ func (c *Checker) function(d *syntax.FuncDecl) {
 		*f.Func, c.fn = *written, f
 		f.Body, c.fn = c.joinedBody(d.Body), nil
 		c.checkReturns(f)
-		if !f.twin {
+		if !f.duplicate {
 			c.program.Functions = append(c.program.Functions, f.Func)
 		}
 		if f.Name == "main" {
@@ -136,7 +136,7 @@ func (c *Checker) declareFunction(d *syntax.FuncDecl, written *tree.Func) *funct
 	switch i := slices.IndexFunc(s.overloads, o.sameParams); {
 	case i >= 0 && s.overloads[i].user != nil && s.overloads[i].user.level == f.level && !o.broken():
 		old := s.overloads[i].user
-		if f.twin = c.cg() && old.Body != nil && old.spelling != c.spelling(d); !f.twin && c.agrees(old, written, d.Body != nil) {
+		if f.duplicate = c.cg() && old.Body != nil && old.spelling != c.spelling(d); !f.duplicate && c.agrees(old, written, d.Body != nil) {
 			return old
 		}
 		return f
@@ -174,9 +174,9 @@ func (c *Checker) agrees(old *function, again *tree.Func, hasBody bool) bool {
 
 // checkCalls finds functions that are called but never defined, and those that call themselves.
 func (c *Checker) checkCalls() {
-	sound := len(c.Log.Errors) == 0
+	valid := len(c.Log.Errors) == 0
 	for _, f := range c.functions {
-		if f.Body == nil && f.firstCall.Start != 0 && sound {
+		if f.Body == nil && f.firstCall.Start != 0 && valid {
 			c.errorf(f.firstCall, "'%s' is called, but never defined", f.Name).Note(f.At, "this prototype has no body")
 		}
 		c.search(f, nil)

@@ -56,16 +56,16 @@ func (c *Checker) initialise(v *tree.Var, e syntax.Expr) {
 		}
 	}
 	v.Init = c.assignable(x, v.Type, "cannot initialise %[1]s '%[3]s' with %[2]s", v.Name)
-	sound := v.Init.Type() != types.Invalid
+	valid := v.Init.Type() != types.Invalid
 	switch {
 	case v.Storage == tree.Input || v.Storage == tree.Output:
 		c.errorf(x.Span(), "an input or an output cannot have an initial value")
 	case v.Storage == tree.Uniform && c.strict():
 		c.errorf(x.Span(), "a uniform cannot have an initial value in GLSL ES 3.00")
-	case !sound || v.Init.IsConst() || v.Storage == tree.Local:
+	case !valid || v.Init.IsConst() || v.Storage == tree.Local:
 	case v.Storage == tree.Uniform || c.strict():
 		c.notConstant(x, "the initial value of '"+v.Name+"'")
-		sound = false
+		valid = false
 	case v.Storage == tree.Const:
 		// As in desktop GLSL, it is then a variable that cannot be written.
 		c.readOnly[v], v.Storage = true, tree.Local
@@ -73,7 +73,7 @@ func (c *Checker) initialise(v *tree.Var, e syntax.Expr) {
 			v.Storage = tree.Global
 		}
 	}
-	if !sound && v.Storage == tree.Const {
+	if !valid && v.Storage == tree.Const {
 		v.Type = types.Invalid
 	}
 }

@@ -72,7 +72,7 @@ func (l *lowerer) initial(v *tree.Var) []value {
 	return l.expr(v.Init)
 }
 
-// define brings a variable to life. Other functions can see a global, so its value cannot stay in SSA.
+// define makes the storage for a variable. Other functions can see a global, so its value cannot stay in SSA.
 func (l *lowerer) define(v *tree.Var, initial []value, global bool) *storage {
 	if !v.Written && initial != nil {
 		if s := heldIn(initial); s.constant || !global && !hasLongArray(v.Type) {

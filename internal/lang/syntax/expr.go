@@ -2,7 +2,7 @@ package syntax
 
 import "github.com/welkin-gfx/welkin/internal/lang/types"
 
-// over returns what a node has that began at start, ends here, and holds these operands.
+// over returns the span and the height of a node that began at start, ends here, and holds these operands.
 func (p *parser) over(start Token, operands ...Expr) expr {
 	e := expr{at: p.since(start)}
 	for _, operand := range operands {

@@ -24,7 +24,7 @@ func (t *Typed) Span() diag.Span   { return t.At }
 func (t *Typed) Type() *types.Type { return t.T }
 func (t *Typed) IsConst() bool     { return t.Const }
 
-// Vary marks a fresh copy of a constant expression as one no longer.
+// Vary marks an expression as not constant. It is only for the fresh copies that a Rewrite makes.
 func (t *Typed) Vary() { t.Const = false }
 
 // Op is an operator.

@@ -20,7 +20,7 @@ type (
 		List []Stmt
 	}
 
-	// A Declare brings one local variable or constant to life.
+	// A Declare declares one local variable or constant.
 	Declare struct {
 		Placed
 		Var *Var

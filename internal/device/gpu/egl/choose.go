@@ -72,19 +72,19 @@ func Open(choice string) (*Context, error) {
 
 func choose(contexts iter.Seq[*Context], choice string) (*Context, error) {
 	var seen []Adapter
-	var reserve *Context // it serves unless a better one follows
+	var fallback *Context // it serves unless a better one follows
 	for c := range contexts {
 		seen = append(seen, c.Adapter)
-		fits, best := c.suits(choice)
+		fits, best := c.matches(choice)
 		switch {
 		case best:
-			reserve.Close()
+			fallback.Close()
 			if c.Problem != "" {
 				return nil, fmt.Errorf("device %d: %v", c.Number, c.Adapter)
 			}
 			return c, nil
-		case fits && reserve == nil:
-			reserve = c
+		case fits && fallback == nil:
+			fallback = c
 		default:
 			c.Close()
 		}
@@ -92,22 +92,22 @@ func choose(contexts iter.Seq[*Context], choice string) (*Context, error) {
 	list, works := "", false
 	for _, a := range seen {
 		list += fmt.Sprintf("\n  %d: %v", a.Number, a)
-		if works = works || a.Problem == ""; a.Problem != "" && reserve != nil && choice == "" {
-			reserve.PassedOver = append(reserve.PassedOver, a)
+		if works = works || a.Problem == ""; a.Problem != "" && fallback != nil && choice == "" {
+			fallback.PassedOver = append(fallback.PassedOver, a)
 		}
 	}
 	switch {
-	case reserve != nil:
-		return reserve, nil
+	case fallback != nil:
+		return fallback, nil
 	case works:
 		return nil, fmt.Errorf("no device that works has the number or the name %q; there are:%s", choice, list)
 	}
 	return nil, noDriver("EGL finds no device that works" + list)
 }
 
-// suits says how well the device meets a choice. Digits are a device's number before they are part of a
-// name, and a lone one is never that.
-func (a Adapter) suits(choice string) (fits, best bool) {
+// matches says how well the device meets a choice. A choice of digits is first taken as a device's number.
+// If it has several digits, it may also be part of a name, as 4090 is.
+func (a Adapter) matches(choice string) (fits, best bool) {
 	number, err := strconv.Atoi(choice)
 	numeric := err == nil
 	if numeric && (number == a.Number || len(choice) == 1) {
