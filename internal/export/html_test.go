@@ -245,6 +245,13 @@ func TestPage(t *testing.T) {
 			assert(() => welkin.time === time && draws === before);
 			$("div").style.display = ""; await until(() => welkin.time > time)`)
 	})
+	t.Run("date", func(t *testing.T) {
+		program := loaded(shadertest.Source("void mainImage(out vec4 c, vec2 p) { c.rgb = fract(iDate.wxy / vec3(1, 7, 13)); }"))
+		p := b.open(t, pageOf(t, program), countDraws)
+		p.run(`await frames(5); dispatchEvent(new PointerEvent("pointermove")); await frames(3); assert(() => draws === 1)`)
+		p.seek()
+		p.shows(program, pageFrame, 1, 1)
+	})
 	t.Run("size", func(t *testing.T) {
 		// The frames take as long as the test says.
 		p := b.open(t, page, `window.interval = 100; let now = 0, real; const request = requestAnimationFrame;

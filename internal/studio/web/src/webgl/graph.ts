@@ -10,6 +10,8 @@ export interface Moment {
   delta: number;
   mouse: number[];
   pointer: number[];
+  /** If it is not today. */
+  date?: number[];
   settings: ReadonlyMap<string, number[]>;
 }
 
@@ -30,7 +32,7 @@ interface Target {
 
 const floats: Form = { shape: "flat", format: "float", mipmaps: false };
 
-function today(): number[] {
+export function today(): number[] {
   const now = new Date();
   return [now.getFullYear(), now.getMonth(), now.getDate(), 3600 * now.getHours() + 60 * now.getMinutes() + now.getSeconds() + now.getMilliseconds() / 1000];
 }
@@ -185,7 +187,7 @@ export class Graph {
       case "pointer":
         return moment[meaning];
       case "date":
-        return today();
+        return moment.date ?? today();
       case "layer":
         return [layer];
       case "step":

@@ -2,7 +2,7 @@
 // docs/export.md describes the public members.
 import { at, type Description, type Parameter } from "./description";
 import { Device } from "./device";
-import { Graph, type Moment } from "./graph";
+import { Graph, type Moment, today } from "./graph";
 import { Input } from "./input";
 import { Scaler } from "./scaler";
 import { soundSide, Speaker } from "./speaker";
@@ -15,6 +15,8 @@ const seekRate = 60;
 const seekBatch = 10;
 /** The most seconds that one frame moves the time on. */
 const longestFrame = 0.25;
+/** The date of a seek, as in welkin render. */
+const seekDate = (seconds: number) => [2020, 0, 1, seconds];
 
 /** It sends "change" when a parameter, playing, muted or error changes. The canvas is clear while it has no picture. */
 export class Player extends EventTarget {
@@ -35,6 +37,8 @@ export class Player extends EventTarget {
   #graphs?: { image: Graph; sound?: Graph };
   #speaker?: Speaker;
   #clock = { time: 0, frame: 0, delta: 1 / seekRate };
+  /** Many shaders move by the date, so it too stands still in a pause. */
+  #date = today();
   #playing: boolean;
   #inView = true;
   /** Stands for the seek that is under way. */
@@ -151,12 +155,13 @@ export class Player extends EventTarget {
       this.#guarded(() => this.#fit(graph));
       graph.rewind();
       for (let frame = 0; graph.feedsBack && frame < clock.frame && stands(); frame++) {
-        this.#guarded(() => graph.advance({ ...this.#moment(graph), ...clock, frame, time: frame / seekRate }));
+        this.#guarded(() => graph.advance({ ...this.#moment(graph), ...clock, frame, time: frame / seekRate, date: seekDate(frame / seekRate) }));
         if ((frame + 1) % seekBatch === 0) await graph.device.idle();
       }
     }
     if (this.#seek !== seek) return;
     this.#clock = clock;
+    this.#date = seekDate(seconds);
     if (graph && stands()) this.#guarded(() => this.#show(graph));
     this.#seek = undefined;
     this.#rest();
@@ -251,6 +256,7 @@ export class Player extends EventTarget {
       // A change of size restarts feedback, which is worth it only to be rid of a low frame rate.
       this.#scaler.measure(interval, !image.feedsBack);
     }
+    if (this.#playing) this.#date = today();
     this.#fit(image);
     this.#show(image);
     if (interval > 0 || !this.#playing) this.#input.endFrame();
@@ -275,7 +281,7 @@ export class Player extends EventTarget {
   }
 
   #moment(graph: Graph): Moment {
-    return { ...this.#clock, ...this.#input.places(graph.size), settings: this.#settings };
+    return { ...this.#clock, ...this.#input.places(graph.size), date: this.#date, settings: this.#settings };
   }
 
   #show(graph: Graph): void {
