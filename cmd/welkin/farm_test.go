@@ -60,6 +60,7 @@ func TestFarmWritesWhatALocalRunDoes(t *testing.T) {
 	y.write("Assets/Lib/All.cginc", "#include \"Assets/Lib/Tint.cginc\"")
 	y.write("top.cg", "#include \"Assets/Lib/All.cginc\"\nfloat4 frag() : SV_Target { return TINT; }")
 	y.run("welkin render waves.glsl --size 32x32 -o photo.png")
+	y.run("welkin render waves.glsl --size 8x8 --frame 1 --frames 6 -o in/%02d.png")
 	lines := []string{
 		"waves.glsl -o a.png --size 1101x701 --mouse 3,4",
 		"waves.glsl -o a.exr --size 901x333 --samples 3 --shutter 0.5 --time 0.123",
@@ -74,6 +75,7 @@ func TestFarmWritesWhatALocalRunDoes(t *testing.T) {
 		"Assets/Shaders/a.cg -o a.png",
 		"top.cg -o a.png",
 		"show.glsl -o a.png --channel 0=photo.png,clamp",
+		"show.glsl -o %d.png --frame 2 --channel 0=in/%02d.png",
 		"TABS -I lib -o %d.png --frames 3",
 		"waves.glsl -o %03d.png --frames 150 --frame 7 --shard 1/2",
 		"waves.glsl -o %d.exr --frames 9 --loop --alpha --depth 16 --set gain=0.2..0.9",

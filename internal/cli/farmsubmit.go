@@ -17,6 +17,8 @@ import (
 	"github.com/welkin-gfx/welkin/internal/farm"
 	"github.com/welkin-gfx/welkin/internal/files"
 	"github.com/welkin-gfx/welkin/internal/host"
+	"github.com/welkin-gfx/welkin/internal/host/hosts"
+	"github.com/welkin-gfx/welkin/internal/shader"
 )
 
 // submitFlags have a farm do a render's drawing. They change no pixel.
@@ -53,19 +55,19 @@ func (f *renderFlags) prepareFarm(out output) (err error) {
 	return err
 }
 
-// open reads the INPUT argument. For a farm, all that the shader reads from now on is kept for the job.
-func (f *renderFlags) open(input string) (host.Source, error) {
-	source, err := openInput(input)
-	if err != nil || !f.farm.wanted() {
-		return source, err
+// parse reads the INPUT argument into a spec. For a farm, all that the shader reads from now on is kept for the job.
+func (f *renderFlags) parse(input string, spec *shader.Spec) (_ *host.Shader, err error) {
+	if spec.Options, err = f.drawing.input.hostOptions(); err != nil {
+		return nil, err
 	}
-	reading, err := f.drawing.input.hostOptions()
-	if err != nil {
-		return source, err
+	if spec.Source, err = openInput(input); err != nil {
+		return nil, err
 	}
-	f.farm.files = farm.NewRecorder(files.NewDisk(reading.Allowed(source)))
-	f.drawing.input.files = f.farm.files
-	return source, nil
+	if f.farm.wanted() {
+		f.farm.files = farm.NewRecorder(files.NewDisk(spec.Allowed(spec.Source)))
+		spec.Files = f.farm.files
+	}
+	return hosts.Read(spec.Source, spec.Options)
 }
 
 // serverStart is how long a submitter allows for a server that was started just before it.

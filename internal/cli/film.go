@@ -11,13 +11,13 @@ import (
 
 // filmFlags turn a picture into a run of them.
 type filmFlags struct {
-	duration, fade float64
-	frames         int32
-	loop, resume   bool
-	shard, sheet   string
-	columns, rows  int // of the sheet, set by check
-	ffmpeg         []string
-	ffmpegWords    []string // ffmpeg, split by check
+	duration, fade     float64
+	frames             int32
+	loop, resume, mute bool
+	shard, sheet       string
+	columns, rows      int // of the sheet, set by check
+	ffmpeg             []string
+	ffmpegWords        []string // ffmpeg, split by check
 }
 
 func (f *filmFlags) addTo(cmd *cobra.Command) {
@@ -26,6 +26,7 @@ func (f *filmFlags) addTo(cmd *cobra.Command) {
 	flags.Int32Var(&f.frames, "frames", 0, "make a film `K` frames long")
 	flags.BoolVar(&f.loop, "loop", false, "cross-fade the film's end into its start")
 	flags.Float64Var(&f.fade, "fade", 0, "for --loop: the cross-fade's `SECONDS` (default 1, or half of a shorter film)")
+	flags.BoolVar(&f.mute, "mute", false, "leave the sound out of a film")
 	flags.StringVar(&f.sheet, "sheet", "", "lay a film's frames out in one picture of `COLSxROWS` cells, each 256x256 unless --size is given")
 	flags.BoolVar(&f.resume, "resume", false, "keep the numbered files that the same job has already finished")
 	flags.StringVar(&f.shard, "shard", "0/1", "draw part `I/N` of the numbered files, with I from 0")
@@ -48,8 +49,6 @@ func (f *filmFlags) check(cmd *cobra.Command, out output) error {
 		return usagef("--ffmpeg-args is for %s", formatNames(func(f fileFormat) bool { return f.container != nil }))
 	case given("fade") && !f.loop:
 		return usagef("--fade is for --loop")
-	case !hasLength(cmd) && (f.loop || out.container != nil && out.container.HasSound()):
-		return usagef("say how long the film is, with --duration SECONDS or --frames K")
 	}
 	if given("sheet") {
 		if err := f.checkSheet(cmd, out); err != nil {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/welkin-gfx/welkin/internal/files"
 	"github.com/welkin-gfx/welkin/internal/host"
+	"github.com/welkin-gfx/welkin/internal/host/hosts"
 	"github.com/welkin-gfx/welkin/internal/host/scene"
 	"github.com/welkin-gfx/welkin/internal/lang"
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
@@ -24,7 +24,6 @@ type inputFlags struct {
 	media, shader                  string
 	sun                            sunFlag
 	ease                           string   // of keyframes, if the command has them
-	files                          files.FS // takes the place of the disk, if set
 	read                           []string // the files of every shader that has been loaded
 }
 
@@ -76,7 +75,7 @@ func openInput(input string) (host.Source, error) {
 }
 
 func (f *inputFlags) hostOptions() (host.Options, error) {
-	options := host.Options{IncludeDirs: f.includeDirs, MediaDir: f.media, ShaderID: f.shader, Files: f.files}
+	options := host.Options{IncludeDirs: f.includeDirs, MediaDir: f.media, ShaderID: f.shader}
 	for _, define := range f.defines {
 		name, value, given := strings.Cut(define, "=")
 		if !given {
@@ -116,17 +115,23 @@ func (f *inputFlags) refuseKeyframes() error {
 	return err
 }
 
-// complete adds the flags to a spec.
-func (f *inputFlags) complete(spec shader.Spec) (_ shader.Spec, err error) {
+// settle adds the settings to a spec.
+func (f *inputFlags) settle(spec shader.Spec) (_ shader.Spec, err error) {
 	if f.sun.text != "" {
 		spec.Optional = []string{sun.HeightName, sun.BearingName}
 	}
-	if spec.Settings, err = f.parseSettings(); err == nil {
-		keys := spec.Keys
-		spec.Options, err = f.hostOptions()
-		spec.Keys = keys
-	}
+	spec.Settings, err = f.parseSettings()
 	return spec, err
+}
+
+// complete adds all the flags to a spec.
+func (f *inputFlags) complete(spec shader.Spec) (_ shader.Spec, err error) {
+	keys := spec.Keys
+	if spec.Options, err = f.hostOptions(); err != nil {
+		return spec, err
+	}
+	spec.Keys = keys
+	return f.settle(spec)
 }
 
 // load compiles a spec with the flags, and prints the warnings.
@@ -135,7 +140,20 @@ func (f *inputFlags) load(spec shader.Spec) (*shader.Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	program, err := shader.Load(spec)
+	parsed, err := hosts.Read(spec.Source, spec.Options)
+	if err != nil {
+		return nil, err
+	}
+	return f.compile(parsed, spec)
+}
+
+// compile is load for a shader that its host has read already.
+func (f *inputFlags) compile(parsed *host.Shader, spec shader.Spec) (*shader.Program, error) {
+	spec, err := f.settle(spec)
+	if err != nil {
+		return nil, err
+	}
+	program, err := shader.Compile(parsed, spec)
 	if err != nil {
 		return nil, err
 	}

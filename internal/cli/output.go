@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/welkin-gfx/welkin/internal/files"
 	"github.com/welkin-gfx/welkin/internal/film"
 	"github.com/welkin-gfx/welkin/internal/imageio"
 )
@@ -77,12 +78,14 @@ func (f *outputFlags) addTo(cmd *cobra.Command) {
 // An output is what the flags come to.
 type output struct {
 	fileFormat
-	path, name string        // name is the format's
-	pattern    *film.Pattern // nil for a single file
+	path, name string         // name is the format's
+	pattern    *files.Pattern // nil for a single file
 	encoding   imageio.Options
 }
 
 func (o output) floats() bool { return o.encoding.Depth > 8 }
+
+func (o output) hasSound() bool { return o.container != nil && o.container.HasSound() }
 
 // keepsRange reports whether the file holds numbers outside 0 to 1.
 func (o output) keepsRange() bool {
@@ -100,7 +103,7 @@ func (f *outputFlags) resolve(cmd *cobra.Command, isFilm bool) (o output, err er
 	if o.encoding.Texture, err = f.texture.resolve(o.picture); err != nil {
 		return o, err
 	}
-	o.pattern, err = film.ParsePattern(f.path)
+	o.pattern, err = files.ParsePattern(f.path)
 	switch {
 	case err != nil:
 		return o, usageError{err}

@@ -32,16 +32,12 @@ type renderJob struct {
 	bar     *progress
 }
 
-// load compiles the INPUT argument. With --pass, the frames take that pass's size, and the shader is told of its own.
-func (j *renderJob) load(input string) (err error) {
-	spec := shader.Spec{Projection: host.Projection(j.drawing.quality.projection), Pass: j.pass}
-	if j.out.container != nil && j.out.container.HasSound() {
+// load compiles the shader. With --pass, the frames take that pass's size, and the shader is told of its own.
+func (j *renderJob) load(parsed *host.Shader, spec shader.Spec) (err error) {
+	if j.out.hasSound() && !j.film.mute {
 		spec.Goal = shader.ForFilm
 	}
-	if spec.Source, err = j.open(input); err != nil {
-		return err
-	}
-	if j.program, err = j.drawing.input.load(spec); err != nil || j.program.Shown == nil {
+	if j.program, err = j.drawing.input.compile(parsed, spec); err != nil || j.program.Shown == nil {
 		return err
 	}
 	first := &j.options.Film.First
@@ -74,7 +70,7 @@ func (j *renderJob) prepare() (stale string, err error) {
 	j.clip, j.drawer = clip, renderer
 	outputs := j.out.paths()
 	if j.out.pattern != nil {
-		outputs, stale = j.out.pattern.Existing(first.Index, frames)
+		outputs, stale = film.Existing(*j.out.pattern, first.Index, frames)
 	}
 	return stale, refuseOverwrite(j.inputs(), outputs...)
 }
@@ -89,8 +85,8 @@ func (j *renderJob) inputs() []string {
 	return paths
 }
 
-func (j *renderJob) run(input string) error {
-	if err := j.load(input); err != nil {
+func (j *renderJob) run(parsed *host.Shader, spec shader.Spec) error {
+	if err := j.load(parsed, spec); err != nil {
 		return err
 	}
 	stale, err := j.prepare()
@@ -193,7 +189,7 @@ func (j *renderJob) settings() []string {
 	if j.film.loop || j.program.Spec.Settings.NeedsFilm() || j.drawing.input.sun.Moves() { // otherwise a film may be made longer, and keep its frames
 		list = append(list, fmt.Sprint(j.clip.Frames, " frames"))
 	}
-	idle := []string{"output", "format", "duration", "frames", "resume", "shard", "threads", "include", "media", "sheet"}
+	idle := []string{"output", "format", "duration", "frames", "resume", "shard", "threads", "include", "media", "sheet", "mute"}
 	if !j.out.picture.IsTexture() {
 		idle = append(idle, "mipmaps", "colour-space")
 	}

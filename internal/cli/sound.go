@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/welkin-gfx/welkin/internal/film"
+	"github.com/welkin-gfx/welkin/internal/host"
 	"github.com/welkin-gfx/welkin/internal/render"
 	"github.com/welkin-gfx/welkin/internal/shader"
 )
@@ -14,7 +15,7 @@ import (
 // checkSoundFlags refuses the flags that would have no effect on a sound.
 func checkSoundFlags(cmd *cobra.Command) error {
 	given := cmd.Flags().Changed
-	for _, name := range []string{"size", "mouse", "samples", "shutter", "projection", "pass", "ease", "loop", "fade"} {
+	for _, name := range []string{"size", "mouse", "samples", "shutter", "projection", "pass", "ease", "loop", "fade", "mute"} {
 		if given(name) {
 			return usagef("--%s is for pictures, not sound", name)
 		}
@@ -32,23 +33,24 @@ func checkSoundSpan(start, seconds float64) error {
 	return nil
 }
 
-func renderSound(flags *inputFlags, input string, options render.Options, output string, start, seconds float64) error {
+func renderSound(flags *inputFlags, parsed *host.Shader, spec shader.Spec, options render.Options, output string, start, seconds float64) error {
 	if err := checkSoundSpan(start, seconds); err != nil {
 		return err
 	}
 	if settings, _ := flags.parseSettings(); settings.Moves() {
 		return usagef("--set name=a..b moves over a film, not a sound: give one value")
 	}
-	program, err := flags.loadInput(input, shader.Spec{Goal: shader.ForSound})
+	spec.Goal = shader.ForSound
+	program, err := flags.compile(parsed, spec)
 	if err != nil {
 		return err
 	}
-	sound, err := render.NewSound(program, options)
+	audio, err := film.NewAudio(program, options, start, 0)
 	if err != nil {
 		return err
 	}
 	if err := refuseOverwrite(flags.read, output); err != nil {
 		return err
 	}
-	return writeOutput(output, func(ctx context.Context, w io.Writer) error { return film.WriteWAV(ctx, w, sound, start, seconds, 0) })
+	return writeOutput(output, func(ctx context.Context, w io.Writer) error { return audio.WriteWAV(ctx, w, seconds) })
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"iter"
 	"maps"
 	"os"
 	"path/filepath"
@@ -92,9 +93,12 @@ func (o Order) pack(ctx context.Context) (p packedJob, err error) {
 	}
 	frames := options.Film.Frames + j.Fade
 	renderer.ReadAhead(frames)
+	_, loaded := program.Read()
+	if err := o.carryNumbered(loaded, renderer.Times(frames)); err != nil {
+		return p, err
+	}
 	// What the recorder reads from now on is no part of the job.
 	p.blobs = &blobs{maps.Clone(o.Files.blobs.named), o.Files.blobs.bytes}
-	_, loaded := program.Read()
 	for name, media := range playedMedia(parsed) {
 		if !slices.ContainsFunc(loaded, func(p *shader.Picture) bool { return p.Media == media }) {
 			continue
@@ -127,4 +131,20 @@ func (o Order) pack(ctx context.Context) (p packedJob, err error) {
 		p.record.Unit, p.record.Serial = "strips", p.record.Serial || renderer.HasBuffers()
 	}
 	return p, nil
+}
+
+// carryNumbered reads the numbered pictures that are shown at some times, so that the job carries them.
+func (o Order) carryNumbered(loaded []*shader.Picture, times iter.Seq[float64]) error {
+	for _, picture := range loaded {
+		if !picture.Media.Numbered {
+			continue
+		}
+		clip, _ := picture.Media.Clip() // it has been loaded
+		for seconds := range times {
+			if _, err := o.Files.ReadFile(clip.FileAt(o.Options.Film.First.AtTime(seconds).Index)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

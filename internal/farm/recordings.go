@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/welkin-gfx/welkin/internal/film"
 	"github.com/welkin-gfx/welkin/internal/host"
 	"github.com/welkin-gfx/welkin/internal/imageio"
 	"github.com/welkin-gfx/welkin/internal/media"
@@ -19,12 +20,13 @@ import (
 // what they decode, and a playlist can lead one to other files, so no worker runs it.
 type recording struct {
 	recordingName
-	Width  int `json:"width"`
-	Height int `json:"height"`
+	Width  int  `json:"width"`
+	Height int  `json:"height"`
+	Floats bool `json:"floats,omitempty"` // for deep video
 	// Times rise. At each, Shows has the number of a picture. Picture 0 is that of Load.
 	Times []float64 `json:"times"`
 	Shows []int     `json:"shows"`
-	// Packs are blobs of perPack pictures each, in bytes.
+	// Packs are blobs of perPack pictures each.
 	Packs []string `json:"packs"`
 }
 
@@ -37,7 +39,7 @@ type recordingName struct {
 
 const maxTimes = 1 << 20
 
-func (t recording) perPack() int { return max(1<<20/pictureBytes(t.Width, t.Height, false), 1) }
+func (t recording) perPack() int { return max(1<<20/pictureBytes(t.Width, t.Height, t.Floats), 1) }
 
 // mediaOf lists a shader's media, by pass and then by the sampler's name.
 func mediaOf(parsed *host.Shader) (list []*host.Media) {
@@ -83,8 +85,13 @@ func recordMedia(ctx context.Context, media *host.Media, times []float64, into *
 	if err != nil {
 		return recording{}, err
 	}
-	table := recording{Width: layers[0].Width, Height: layers[0].Height, Times: times}
-	numbers, play := map[[sha256.Size]byte]int{}, media.NewPlayer()
+	table := recording{Width: layers[0].Width, Height: layers[0].Height, Floats: layers[0].Floats != nil, Times: times}
+	numbers, play := map[string]int{}, media.NewPlayer()
+	sumOf := func(p imageio.Picture) string {
+		digest := sha256.New()
+		film.SumLayers(digest, []imageio.Picture{p})
+		return hexOf(digest)
+	}
 	var pack packer
 	seal := func() error {
 		name, err := into.add(slices.Clone(pack.end()))
@@ -94,13 +101,13 @@ func recordMedia(ctx context.Context, media *host.Media, times []float64, into *
 	}
 	pack.begin()
 	pack.add(layers[0])
-	numbers[sha256.Sum256(layers[0].Bytes)] = 0
+	numbers[sumOf(layers[0])] = 0
 	for _, seconds := range times {
 		shown, err := play(ctx, seconds)
 		if err != nil {
 			return table, err
 		}
-		sum := sha256.Sum256(shown.Bytes)
+		sum := sumOf(shown)
 		if _, seen := numbers[sum]; !seen {
 			if len(numbers)%table.perPack() == 0 {
 				if err := seal(); err != nil {
@@ -123,7 +130,7 @@ type fetchFunc func(ctx context.Context, name string, limit int) ([]byte, error)
 func useRecordings(ctx context.Context, parsed *host.Shader, tables []recording, fetch fetchFunc) error {
 	total := 0
 	for name, m := range playedMedia(parsed) {
-		m.File, m.NewPlayer = "", nil
+		m.File, m.NewPlayer, m.Clip = "", nil, nil
 		m.Load = func() ([]imageio.Picture, string, error) {
 			return nil, "", fmt.Errorf("%s: %w", m.Name, errNotCarried)
 		}
@@ -135,7 +142,7 @@ func useRecordings(ctx context.Context, parsed *host.Shader, tables []recording,
 		if min(t.Width, t.Height) < 1 || max(t.Width, t.Height) > imageio.MaxSide || t.Width*t.Height > imageio.MaxPixels || len(t.Shows) != len(t.Times) {
 			return errRecording
 		}
-		if total += pictureBytes(t.Width, t.Height, false); total > shader.MaxTextureBytes {
+		if total += pictureBytes(t.Width, t.Height, t.Floats); total > shader.MaxTextureBytes {
 			return errMediaSize
 		}
 		// The first picture is fetched now, as Load has no context. Only media that are loaded have a table.
@@ -174,12 +181,12 @@ func (p *recordingPlayer) show(ctx context.Context, number int) (imageio.Picture
 		return p.picture, errRecording
 	}
 	if p.next == 0 || number < p.next-1 || number/each != (p.next-1)/each {
-		packed, err := p.fetch(ctx, t.Packs[number/each], 2*each*pictureBytes(t.Width, t.Height, false))
+		packed, err := p.fetch(ctx, t.Packs[number/each], 2*each*pictureBytes(t.Width, t.Height, t.Floats))
 		if err != nil {
 			return p.picture, err
 		}
-		if p.picture.Bytes == nil {
-			p.picture = imageio.NewPicture(t.Width, t.Height, false)
+		if p.picture.Width == 0 {
+			p.picture = imageio.NewPicture(t.Width, t.Height, t.Floats)
 		}
 		p.pack.begin(packed)
 		p.next = number / each * each

@@ -32,7 +32,7 @@ var ErrOutside = errors.New("outside the folders that a shader may read")
 type Allowed struct {
 	Own     string // the shader's own folder, which also allows the project that holds it
 	Folders []string
-	Files   []string
+	Files   []string // each may also be a [Pattern]
 }
 
 // A Disk is the FS of this machine, confined to what is allowed. It holds nothing open, so it sees a folder
@@ -79,12 +79,32 @@ func (d *Disk) find(path string) (folder, name string, err error) {
 		}
 		outside = fmt.Errorf("%s is %w, since a part of its path starts with a dot; allow a hidden folder with -I, or rename a hidden file", path, ErrOutside)
 	}
+	if d.namesNumbered(filepath.Split(path)) {
+		return filepath.Dir(real), filepath.Base(real), nil
+	}
 	for _, file := range d.allowed.Files {
 		if file, err := RealPath(file); err == nil && file == real {
 			return filepath.Dir(real), filepath.Base(real), nil
 		}
 	}
 	return "", "", outside
+}
+
+// namesNumbered reports whether a file is one of the numbered ones that the user has named.
+func (d *Disk) namesNumbered(folder, name string) bool {
+	return slices.ContainsFunc(d.patternsIn(folder), func(p *Pattern) bool {
+		_, fits := p.mayName(name)
+		return fits
+	})
+}
+
+func (d *Disk) patternsIn(folder string) (patterns []*Pattern) {
+	for _, file := range d.allowed.Files {
+		if p, _ := ParsePattern(file); p != nil && p.Folder == filepath.Clean(folder) {
+			patterns = append(patterns, p)
+		}
+	}
+	return patterns
 }
 
 // isOnStrangeVolume reports whether a path is on a Windows share that the user has not named. Merely looking
@@ -143,7 +163,12 @@ func inRoot[T any](d *Disk, path string, read func(root *os.Root, name string) (
 func (d *Disk) Stat(path string) (fs.FileInfo, error) { return inRoot(d, path, (*os.Root).Stat) }
 func (d *Disk) ReadFile(path string) ([]byte, error)  { return inRoot(d, path, (*os.Root).ReadFile) }
 
+// ReadDir lists a folder. Of one that is allowed only for its numbered files, it lists those.
 func (d *Disk) ReadDir(path string) ([]fs.DirEntry, error) {
+	if _, _, err := d.find(path); errors.Is(err, ErrOutside) && d.patternsIn(path) != nil {
+		entries, err := os.ReadDir(path)
+		return slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !d.namesNumbered(path, e.Name()) }), err
+	}
 	return inRoot(d, path, func(root *os.Root, name string) ([]fs.DirEntry, error) {
 		return fs.ReadDir(root.FS(), filepath.ToSlash(name))
 	})

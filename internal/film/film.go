@@ -12,7 +12,6 @@ package film
 import (
 	"bytes"
 	"context"
-	"io"
 	"iter"
 
 	"golang.org/x/sync/errgroup"
@@ -30,10 +29,9 @@ type Clip struct {
 	Rate          float64 // frames a second
 	Floats        bool    // Draw wants a picture of floats
 	Draw          DrawFunc
-	// Sound, if set, writes the first so many seconds of the audio as a WAV file.
-	Sound    func(ctx context.Context, w io.Writer, seconds float64) error
-	Encoding imageio.Options
-	Threads  int
+	Audio         Audio // for a video
+	Encoding      imageio.Options
+	Threads       int
 	// Watch, if set, is told how many frames are about to be drawn, and returns what to call after each.
 	Watch func(frames int) (step func())
 	// Prefetch, if set, is told which frames Draw will be asked for next, in rising order.

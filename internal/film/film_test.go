@@ -193,18 +193,3 @@ func TestAFullDiskIsNoticed(t *testing.T) {
 		}
 	}
 }
-
-func TestPatterns(t *testing.T) {
-	for path, want := range map[string]string{
-		"a/%05d.png": "00042.png", "%d_x.png": "42_x.png", "9%-%3d.exr": "9%-042.exr",
-		"50%done.png": "", "a%20d.png": "", "%d/a.png": "",
-	} {
-		got := ""
-		if p, _ := ParsePattern(path); p != nil {
-			got = p.name(42)
-		}
-		if got != want {
-			t.Errorf("frame 42 of %s is %q, want %q", path, got, want)
-		}
-	}
-}

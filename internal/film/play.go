@@ -3,7 +3,6 @@ package film
 import (
 	"cmp"
 	"context"
-	"io"
 	"runtime"
 
 	"github.com/welkin-gfx/welkin/internal/imageio"
@@ -31,12 +30,8 @@ func Play(program *shader.Program, options render.Options, encoding imageio.Opti
 		beyond, err = render.New(program, options)
 		c = c.Looped(fade, play(beyond))
 	}
-	if err != nil || program.Sound == nil {
-		return c, renderer, err
-	}
-	sound, err := render.NewSound(program, options)
-	c.Sound = func(ctx context.Context, w io.Writer, seconds float64) error {
-		return WriteWAV(ctx, w, sound, film.First.Time, seconds, float64(fade)/c.Rate)
+	if err == nil {
+		c.Audio, err = NewAudio(program, options, film.First.Time, float64(fade)/c.Rate)
 	}
 	return c, renderer, err
 }

@@ -54,9 +54,15 @@ func Recipe(compiled *shader.Program, settings []string) ([]byte, error) {
 
 // sumMedia takes the texels, so that it need not know whether they came from a file, or from which.
 func sumMedia(digest hash.Hash, media *host.Media) {
-	if media.File != "" { // of what plays, Load gives only the first moment
-		sum, err := sumFile(media.File)
-		fmt.Fprintf(digest, "file %x %v\n", sum, err == nil)
+	if media.Clip != nil { // of what plays, Load gives only the first moment
+		paths := []string{media.File}
+		if clip, err := media.Clip(); err == nil && media.Numbered {
+			paths = clip.Files
+		}
+		for _, path := range paths {
+			sum, err := sumFile(path)
+			fmt.Fprintf(digest, "file %x %v\n", sum, err == nil)
+		}
 	}
 	layers, _, err := media.Load() // media that nothing samples may well be missing
 	fmt.Fprintf(digest, "media %d %v %v %v\n", media.Shape, media.Flip, media.Plays, err == nil)

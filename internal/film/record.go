@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/welkin-gfx/welkin/internal/files"
 	"github.com/welkin-gfx/welkin/internal/imageio"
 )
 
@@ -29,12 +30,12 @@ const (
 )
 
 // records returns the pattern of the frames' records.
-func (p Pattern) records() Pattern {
-	p.folder, p.suffix = filepath.Join(p.folder, recordFolder), p.suffix+recordExtension
+func records(p files.Pattern) files.Pattern {
+	p.Folder, p.Suffix = filepath.Join(p.Folder, recordFolder), p.Suffix+recordExtension
 	return p
 }
 
-func (s Sequence) recordPath(frame int) string { return s.Pattern.records().path(s.First + frame) }
+func (s Sequence) recordPath(frame int) string { return records(s.Pattern).Path(s.First + frame) }
 
 func (s Sequence) record(frame int, fileSum []byte) []byte {
 	return fmt.Appendf(nil, "welkin frame record %d\nframe %d\nrecipe %x\nfile %x\n", recordVersion, s.First+frame, s.Recipe, fileSum)
@@ -49,8 +50,8 @@ func (s Sequence) writeRecord(frame int, file []byte) error {
 // Resume finds which of a clip's frames the shard need not draw again. The temporary files that a killed
 // run left of the others will be removed as they are drawn.
 func (s *Sequence) Resume(ctx context.Context, frames int) error {
-	s.kept, s.leftovers = map[int]bool{}, imageio.FindLeftovers(s.Pattern.folder)
-	for _, number := range s.Pattern.records().numbersOnDisk() {
+	s.kept, s.leftovers = map[int]bool{}, imageio.FindLeftovers(s.Pattern.Folder)
+	for _, number := range numbersOnDisk(records(s.Pattern)) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}

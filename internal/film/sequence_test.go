@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/welkin-gfx/welkin/internal/files"
 	"github.com/welkin-gfx/welkin/internal/host/scene"
 	"github.com/welkin-gfx/welkin/internal/imageio"
 	"github.com/welkin-gfx/welkin/internal/render"
@@ -17,7 +18,7 @@ import (
 // Records outlive the program that wrote them: a change here needs a new version.
 func TestRecordFormat(t *testing.T) {
 	t.Chdir(t.TempDir())
-	pattern, _ := ParsePattern("%03d.png")
+	pattern, _ := files.ParsePattern("%03d.png")
 	s := Sequence{Pattern: *pattern, First: 5, Recipe: []byte{0xab}}
 	if err := os.Mkdir(recordFolder, 0o777); err != nil {
 		t.Fatal(err)
@@ -37,7 +38,7 @@ func BenchmarkSequence(b *testing.B) {
 	for _, name := range []string{"water", "sky"} {
 		b.Run(name, func(b *testing.B) {
 			cores := runtime.GOMAXPROCS(0)
-			pattern, _ := ParsePattern(b.TempDir() + "/%05d.png")
+			pattern, _ := files.ParsePattern(b.TempDir() + "/%05d.png")
 			var ideal, taken time.Duration
 			for b.Loop() {
 				single, all := sceneClip(b, name, 1), sceneClip(b, name, cores)

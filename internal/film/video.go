@@ -49,6 +49,11 @@ func (c Clip) WriteVideo(ctx context.Context, v Video) error {
 	if err := imageio.CheckWritable(v.Path); err != nil {
 		return err
 	}
+	if !v.Container.HasSound() {
+		c.Audio = Audio{}
+	} else if c.Audio.tracks != nil && sortArguments(v.Arguments).hasSound(ctx) {
+		c.Audio.tracks = nil
+	}
 	if err := c.dryRun(ctx, v); err != nil {
 		return err
 	}
@@ -74,21 +79,22 @@ func (c Clip) encodeVideo(ctx context.Context, v Video, name string) error {
 	frames, seconds := c.exactRate()
 	inputs := strings.Fields(fmt.Sprintf("-f rawvideo -pixel_format %s -video_size %dx%d -framerate %d/%d -i pipe:0",
 		layout, c.Width, c.Height, frames, seconds))
-	if c.Sound != nil {
+	user := sortArguments(v.Arguments)
+	inputs = append(inputs, user.inputs...) // before our sound, so that their numbers do not depend on it
+	if c.Audio.own != nil || c.Audio.tracks != nil {
 		track, err := os.CreateTemp("", "welkin-*.wav")
 		if err != nil {
 			return err
 		}
 		defer os.Remove(track.Name())
 		defer track.Close()
-		if err := c.Sound(ctx, track, float64(c.Frames)/c.Rate); err != nil {
+		if err := c.Audio.WriteWAV(ctx, track, float64(c.Frames)/c.Rate); err != nil {
 			return err
 		}
 		inputs = append(inputs, "-i", "file:"+track.Name())
 	}
-	user := sortArguments(v.Arguments)
 	filters, tags := v.Container.conversion(c, user.pixelFormat)
-	arguments := slices.Concat(inputs, user.inputs,
+	arguments := slices.Concat(inputs,
 		strings.Fields(v.Container.video+" "+v.Container.audio+" "+tags),
 		[]string{"-vf", user.filters + filters, "-f", v.Container.muxer},
 		user.rest, []string{"-y", "file:" + name})
@@ -122,6 +128,12 @@ func sortArguments(words []string) (user userArguments) {
 	return user
 }
 
+// hasSound reports whether one of the user's inputs has sound. Without any, ffmpeg has nothing to write here, and fails.
+func (user userArguments) hasSound(ctx context.Context) bool {
+	arguments := slices.Concat(user.inputs, strings.Fields("-vn -sn -dn -t 0.01 -f null -"))
+	return user.inputs != nil && ffmpeg.Feed(ctx, arguments, func(io.Writer) error { return nil }) == nil
+}
+
 // conversion takes a shader's colours, which are sRGB, to YUV by Rec. 709's matrix, and says so in the
 // file. Left alone, ffmpeg would use Rec. 601's and say nothing, and players would shift the hues.
 func (k Container) conversion(c Clip, format string) (filters, tags string) {
@@ -134,6 +146,9 @@ func (k Container) conversion(c Clip, format string) (filters, tags string) {
 	}
 	filters = "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp,format=" + format +
 		",setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"
+	if c.Floats && strings.HasPrefix(format, "yuv") {
+		filters = fmt.Sprintf("format=rgba64le,colorchannelmixer=rr=%v:gg=%[1]v:bb=%[1]v,%s", ffmpeg.DeepWhite/65535.0, filters)
+	}
 	if k.EvenSides && (c.Width|c.Height)&1 != 0 {
 		filters = fmt.Sprintf("pad=ceil(iw/2)*2:ceil(ih/2)*2,fillborders=right=%d:bottom=%d:mode=smear,%s", c.Width&1, c.Height&1, filters)
 	}

@@ -161,7 +161,7 @@ func (b *Builder) channelInput(c *Channel, p *Pass) (Input, error) {
 		return c.Reading(named[0]), nil
 	}
 	// A wrong name should be an error even if the sampler's is wrong too.
-	if _, err := b.Options.stat(b.Options.faceFiles(c.Source)[0]); err != nil {
+	if _, err := b.Options.stat(b.Options.faceFiles(c.Source)[0]); err != nil && b.Options.numbered(c.Source) == nil {
 		return Input{}, err
 	}
 	return b.FileInput(c)

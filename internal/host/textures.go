@@ -24,6 +24,10 @@ type Media struct {
 	NewPlayer func() media.Player
 	File      string // what is played, if it is a file
 	Plays     bool   // its iChannelTime runs
+	// Clip, if set, opens the user's video, song or numbered pictures.
+	Clip func() (*media.Clip, error)
+	// Numbered says that it is a picture for each frame. Its player is given the frame's number, and not the time.
+	Numbered bool
 
 	Colour   *[4]float32 // set if it is made of this one colour
 	Keyboard bool

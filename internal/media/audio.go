@@ -39,7 +39,9 @@ func openAudio(path string) (*Clip, error) {
 	play := func(_ context.Context, seconds float64) (imageio.Picture, error) {
 		return audio(data).picture(seconds), nil
 	}
-	return &Clip{audio(data).picture(0), func() Player { return play }}, nil
+	seconds := float64(len(data)/2) / sampleRate
+	track := &Track{SampleRate: sampleRate, input: ffmpeg.Input{Path: path}, seconds: seconds}
+	return &Clip{First: audio(data).picture(0), NewPlayer: func() Player { return play }, Seconds: seconds, Sound: track}, nil
 }
 
 // sample is silent before the start.

@@ -25,6 +25,11 @@ type Clip struct {
 	First imageio.Picture // at time 0
 	// NewPlayer returns a player with a place of its own in the file.
 	NewPlayer func() Player
+	// Seconds is its length, and Rate its mean number of frames a second. A song has no Rate.
+	Seconds, Rate float64
+	Sound         *Track // nil if it is silent
+	// Files are the frames of a clip that is numbered pictures. Its clock counts them, so its Rate is 1.
+	Files []string
 }
 
 func hasExtension(path, extensions string) bool {

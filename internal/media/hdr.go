@@ -36,12 +36,12 @@ func hlgLight(signal float64) float64 {
 	return (portable.Exp((signal-c)/a) + b) / 12
 }
 
-// A toneMapper turns PQ or HLG pixels into Rec. 709 bytes.
+// A toneMapper turns PQ or HLG pixels into Rec. 709 ones.
 type toneMapper struct {
 	wideGamut bool
 	light     [tableSize]float32 // by signal
 	gain      [tableSize]float32 // from light to parts of white, by the square root of luminance
-	level     [tableSize]uint8   // by the square root of light
+	level     [tableSize]float32 // by the square root of light
 }
 
 func newToneMapper(transfer string, wideGamut bool) *toneMapper {
@@ -53,7 +53,7 @@ func newToneMapper(transfer string, wideGamut bool) *toneMapper {
 			const systemGamma = 1.2
 			m.gain[i] = float32(portable.Pow(x*x, systemGamma-1) * hlgNits / whiteNits)
 		}
-		m.level[i] = uint8(math.Round(255 * portable.Pow(x*x, 1/2.4)))
+		m.level[i] = float32(portable.Pow(x*x, 1/2.4))
 	}
 	return m
 }
@@ -63,7 +63,7 @@ func rootIndex(x float32) int {
 }
 
 // convert fills out from RGBA with 16 bits a sample, little-endian.
-func (m *toneMapper) convert(out, in []byte) {
+func (m *toneMapper) convert(out []float32, in []byte) {
 	for ; len(out) > 0; out, in = out[4:], in[8:] {
 		light := func(channel int) float32 {
 			return m.light[binary.LittleEndian.Uint16(in[2*channel:])/(1<<16/tableSize)]
@@ -80,6 +80,6 @@ func (m *toneMapper) convert(out, in []byte) {
 			over := (brightest - knee) / (1 - knee)
 			gain *= (knee + (1-knee)*over/(1+over)) / brightest
 		}
-		out[0], out[1], out[2], out[3] = m.level[rootIndex(gain*r)], m.level[rootIndex(gain*g)], m.level[rootIndex(gain*b)], in[7]
+		out[0], out[1], out[2], out[3] = m.level[rootIndex(gain*r)], m.level[rootIndex(gain*g)], m.level[rootIndex(gain*b)], float32(in[7])/255
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+
+	"github.com/welkin-gfx/welkin/internal/imageio"
 )
 
 // A timeline says when each frame of a video is shown.
@@ -79,4 +81,8 @@ func (t timeline) frameAt(seconds float64) int {
 		seconds += t.length
 	}
 	return sort.Search(len(t.starts), func(i int) bool { return t.starts[i] > seconds }) - 1
+}
+
+func (t timeline) clip(first imageio.Picture, newPlayer func() Player) *Clip {
+	return &Clip{First: first, NewPlayer: newPlayer, Seconds: t.length, Rate: float64(len(t.starts)) / t.length}
 }

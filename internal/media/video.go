@@ -2,23 +2,31 @@ package media
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
+	"math"
+	"regexp"
 	"runtime"
 	"slices"
+	"sort"
+	"strings"
 
 	"github.com/welkin-gfx/welkin/internal/ffmpeg"
 	"github.com/welkin-gfx/welkin/internal/imageio"
 )
 
-// A video is played by counting frames, since seeking by time is not exact in every container.
+// A video is played by counting frames, from its start or from a key frame, since seeking by time is not exact in
+// every container.
 type video struct {
 	timeline
 	input         ffmpeg.Input
 	width, height int // upright, and in square pixels
 	matrix        string
-	toneMapper    *toneMapper // nil unless the video has high dynamic range
+	start         float64 // of the first frame, on the file's own clock
+	// deepen turns 16-bit RGBA into floats. It is nil for a video of 8 bits a sample.
+	deepen func(out []float32, in []byte)
 }
 
 // alphaDecoders keep the alpha of a WebM. ffmpeg's own decoders for these codecs drop it.
@@ -42,18 +50,39 @@ func openVideo(input ffmpeg.Input) (*Clip, error) {
 	if err := imageio.CheckSize(width, height); err != nil {
 		return nil, fmt.Errorf("%s: %w", input.Path, err)
 	}
-	v.width, v.height, v.matrix = int(width), int(height), matrixOf(stream)
+	v.width, v.height, v.matrix, v.start = int(width), int(height), matrixOf(stream), stream.Start
 	if name := alphaDecoders[stream.Codec]; stream.SeparateAlpha && name != "" {
 		v.input.Options = append(v.input.Options, "-c:v", name)
 	}
 	if transfers[stream.Transfer] != nil {
-		v.toneMapper = newToneMapper(stream.Transfer, stream.Primaries != "bt709")
+		v.deepen = newToneMapper(stream.Transfer, stream.Primaries != "bt709").convert
+	} else if deepFormat.MatchString(stream.PixelFormat) {
+		v.deepen = deepener(stream.PixelFormat)
 	}
 	d := v.newDecoder()
-	d.frames = v.read(0, "-frames:v", "1") // later frames may be damaged, and never shown
+	d.frames = v.read(v.input, 0, "-frames:v", "1") // later frames may be damaged, and never shown
 	defer d.stop()
 	first, err := d.play(context.Background(), 0)
-	return &Clip{first, func() Player { return v.newDecoder().play }}, err
+	clip := v.clip(first, func() Player { return v.newDecoder().play })
+	if stream.SampleRate > 0 {
+		clip.Sound = &Track{SampleRate: stream.SampleRate, input: input, seconds: v.length, start: &v.start}
+	}
+	return clip, err
+}
+
+// deepFormat matches ffmpeg's names for pixels of more than 8 bits a sample.
+var deepFormat = regexp.MustCompile(`(9|1[0246]|32|48|64)[lb]e$`)
+
+func deepener(pixelFormat string) func(out []float32, in []byte) {
+	white := [4]float32{math.MaxUint16, math.MaxUint16, math.MaxUint16, math.MaxUint16}
+	if strings.HasPrefix(pixelFormat, "yuv") {
+		white[0], white[1], white[2] = ffmpeg.DeepWhite, ffmpeg.DeepWhite, ffmpeg.DeepWhite
+	}
+	return func(out []float32, in []byte) {
+		for i := range out {
+			out[i] = min(float32(binary.LittleEndian.Uint16(in[2*i:]))/white[i%4], 1)
+		}
+	}
 }
 
 // displaySize makes pixels square as browsers do: by stretching one side, and never in a GIF or a PNG.
@@ -85,21 +114,42 @@ func matrixOf(s ffmpeg.Stream) string {
 	return "bt601"
 }
 
-// read returns the raw pixels of every frame from one on, each exactly once.
-func (v *video) read(first int, options ...string) io.ReadCloser {
+// farFrames is how many frames take longer to decode than a seek does.
+const farFrames = 250
+
+// seek returns the input from a key frame at or before the wanted one, and that frame's number. It looks where the
+// file really lands, and gives the whole input if that is anywhere else.
+func (v *video) seek(wanted int) (ffmpeg.Input, int) {
+	for _, early := range []float64{0, 2, 16} { // seconds; some containers land late
+		input := v.input.Seeking(v.start + v.starts[wanted] - early)
+		landed, err := input.Probe()
+		if err != nil || !landed.Key {
+			continue
+		}
+		const rounding = 0.0011 // of times that are stored in milliseconds
+		at := landed.Start - v.start
+		if frame := sort.SearchFloat64s(v.starts, at-rounding); frame <= wanted && sort.SearchFloat64s(v.starts, at+rounding) == frame+1 {
+			return input, frame
+		}
+	}
+	return v.input, 0
+}
+
+// read returns the raw pixels of every frame of an input from one on, each exactly once.
+func (v *video) read(input ffmpeg.Input, first int, options ...string) io.ReadCloser {
 	format := "rgba"
-	if v.toneMapper != nil {
+	if v.deepen != nil {
 		format = "rgba64le"
 	}
 	filters := fmt.Sprintf("trim=start_frame=%d,setpts=N/TB,scale=%d:%d:in_color_matrix=%s:flags=bicubic+accurate_rnd+full_chroma_int+bitexact",
 		first, v.width, v.height, v.matrix)
-	return v.input.Read(append(options, "-xerror", "-map", "0:v:0", "-vf", filters, "-fps_mode", "passthrough", "-pix_fmt", format, "-f", "rawvideo")...)
+	return input.Read(append(options, "-xerror", "-map", "0:v:0", "-vf", filters, "-fps_mode", "passthrough", "-pix_fmt", format, "-f", "rawvideo")...)
 }
 
 func (v *video) newDecoder() *decoder {
-	d := &decoder{video: v, picture: imageio.NewPicture(v.width, v.height, false)}
-	if d.raw = d.picture.Bytes; v.toneMapper != nil {
-		d.raw = make([]byte, 2*len(d.raw))
+	d := &decoder{video: v, picture: imageio.NewPicture(v.width, v.height, v.deepen != nil)}
+	if d.raw = d.picture.Bytes; v.deepen != nil {
+		d.raw = make([]byte, 2*len(d.picture.Floats))
 	}
 	return d
 }
@@ -108,7 +158,7 @@ func (v *video) newDecoder() *decoder {
 type decoder struct {
 	*video
 	picture imageio.Picture
-	raw     []byte // a frame as ffmpeg writes it: the picture itself, unless it needs tone mapping
+	raw     []byte // a frame as ffmpeg writes it: the picture itself, unless it is deep
 	frames  io.ReadCloser
 	cleanup runtime.Cleanup // ends ffmpeg if the decoder is dropped
 	next    int             // the frame after that in the picture
@@ -119,16 +169,22 @@ func (d *decoder) play(ctx context.Context, seconds float64) (imageio.Picture, e
 	if wanted < d.next-1 {
 		d.stop()
 	}
+	input, key := d.input, 0
+	if wanted > d.next+farFrames {
+		if input, key = d.seek(wanted); key > d.next {
+			d.stop()
+		}
+	}
 	if d.frames == nil {
-		d.frames, d.next = d.read(wanted), wanted
+		d.frames, d.next = d.read(input, wanted-key), wanted
 		d.cleanup = runtime.AddCleanup(d, func(frames io.Closer) { frames.Close() }, io.Closer(d.frames))
 	}
 	frames := d.frames
 	unwatch := context.AfterFunc(ctx, func() { frames.Close() })
 	var err error
 	for ; d.next <= wanted && err == nil; d.next++ {
-		if _, err = io.ReadFull(frames, d.raw); d.next == wanted && d.toneMapper != nil {
-			d.toneMapper.convert(d.picture.Bytes, d.raw)
+		if _, err = io.ReadFull(frames, d.raw); d.next == wanted && d.deepen != nil {
+			d.deepen(d.picture.Floats, d.raw)
 		}
 	}
 	if !unwatch() {
@@ -147,6 +203,6 @@ func (d *decoder) stop() {
 	if d.frames != nil {
 		d.cleanup.Stop()
 		d.frames.Close()
-		d.frames = nil
+		d.frames, d.next = nil, 0
 	}
 }

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/welkin-gfx/welkin/internal/ffmpeg"
 	"github.com/welkin-gfx/welkin/internal/imageio"
 )
 
@@ -22,9 +24,16 @@ func firstFrame(t *testing.T, path string) imageio.Picture {
 
 func checkPixel(t *testing.T, p imageio.Picture, x, y int, want [4]float64) {
 	t.Helper()
-	got := p.Bytes[4*(y*p.Width+x):][:4]
+	var got [4]float64
 	for i := range got {
-		if math.Abs(float64(got[i])-want[i]) > 3 {
+		if at := 4*(y*p.Width+x) + i; p.Floats != nil {
+			got[i] = 255 * float64(p.Floats[at])
+		} else {
+			got[i] = float64(p.Bytes[at])
+		}
+	}
+	for i := range got {
+		if math.Abs(got[i]-want[i]) > 3 {
 			t.Errorf("pixel %d,%d is %v, want %.0f", x, y, got, want)
 			return
 		}
@@ -148,5 +157,79 @@ func TestAnimatedWebPIsComposed(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+// The levels are those of BT.709 in ten bits, where black is 64 and white 940.
+func TestDeepVideoKeepsItsBits(t *testing.T) {
+	p := firstFrame(t, made(t, "a.mkv", "nullsrc=s=878x2:r=1:d=1,format=yuv444p10le,geq=lum=64+X:cb=512:cr=512:interpolation=n", "-c:v ffv1"))
+	for x := range 877 {
+		if got := float64(p.Floats[4*x+1]) * 876; math.Abs(got-float64(x)) > 0.05 {
+			t.Fatalf("level %d is read as %v", x, got)
+		}
+	}
+}
+
+func TestALateMomentIsOnTheRightFrame(t *testing.T) {
+	// Green counts frames in twenties, and blue counts the twenties.
+	const source = "color=s=32x16:r=30000/1001,format=gbrp,geq=r=0:g=12*mod(N\\,20):b=4*floor(N/20),trim=end_frame=1200"
+	for name, c := range map[string]struct {
+		options string
+		seeks   bool
+	}{
+		"b frames.mp4": {"-pix_fmt yuv444p -crf 5 -g 90", true},
+		"open gop.mkv": {"-pix_fmt yuv444p -crf 5 -g 90 -x264-params open-gop=1", true},
+		"late.mkv":     {"-pix_fmt yuv444p -crf 5 -g 90 -output_ts_offset 700", true},
+		"one key.mp4":  {"-pix_fmt yuv444p -crf 5 -g 9000 -sc_threshold 0", false},
+		"a.avi":        {"-c:v mpeg4 -q:v 1 -bf 2", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			path := made(t, name, source, c.options)
+			play := player(t, path)
+			for _, frame := range []int{899, 900, 1199, 451} {
+				p, err := play(t.Context(), float64(frame)*1001/30000)
+				if got := int(math.Round(float64(p.Bytes[1])/12) + 20*math.Round(float64(p.Bytes[2])/4)); err != nil || got != frame {
+					t.Errorf("got frame %d (%v), want %d", got, err, frame)
+				}
+			}
+			input := ffmpeg.Input{Path: path}
+			packets, _ := readAll(input, 1<<20, "", "-map", "0:v:0", "-c", "copy", "-f", "framecrc")
+			stream, _ := input.Probe()
+			if _, key := (&video{timeline: packetTimes(string(packets)), input: input, start: stream.Start}).seek(1000); c.seeks && key < 800 {
+				t.Errorf("frame 1000 is decoded from frame %d", key)
+			}
+		})
+	}
+}
+
+// The sound is one click, 2.5 seconds after the picture's first frame.
+func TestSoundIsInStepWithThePicture(t *testing.T) {
+	const picture, click = "color=s=16x16:r=25:d=4[out0];", "aevalsrc=gte(t\\,%v)*lt(t\\,%[1]v+0.01):s=48000:d=3"
+	for name, c := range map[string]struct{ source, options string }{
+		"aac.mp4":          {picture + fmt.Sprintf(click, 2.5) + "[out1]", ""},
+		"late sound.mkv":   {picture + fmt.Sprintf(click, 2) + ",asetpts=PTS+0.5/TB[out1]", "-c:a pcm_s16le"},
+		"late clock.mkv":   {picture + fmt.Sprintf(click, 2.5) + "[out1]", "-c:a flac -output_ts_offset 700"},
+		"padded song.flac": {fmt.Sprintf(click, 2.5) + ",apad=whole_dur=4", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			clip, err := Open(made(t, name, c.source, c.options))
+			if err != nil {
+				t.Fatal(err)
+			}
+			const rate = 44100
+			for start, want := range map[float64]float64{0: 2.5, 2.2: 2.5, 3.5: 6.5, -2: -1.5} {
+				var sound [][2]float32
+				err := clip.Sound.Stream(t.Context(), rate, int(start*rate), 4*rate, func(samples [][2]float32) error {
+					sound = append(sound, samples...)
+					return nil
+				})
+				got := start + float64(slices.IndexFunc(sound, func(s [2]float32) bool { return min(s[0], s[1]) > 0.5 }))/rate
+				if err != nil || len(sound) != 4*rate || math.Abs(got-want) > 0.002 {
+					t.Errorf("from %v s, the click is at %v s of %d samples (%v), want %v s", start, got, len(sound), err, want)
+				}
+			}
+		})
 	}
 }

@@ -26,7 +26,7 @@ func openWebP(path string, data []byte) (*Clip, error) {
 		elapsed += cmp.Or(duration, unstated)
 	}
 	times := steady(starts, float64(elapsed)/1000, 0.001)
-	return &Clip{first, func() Player { return newWebPPlayer(path, a, times) }}, nil
+	return times.clip(first, func() Player { return newWebPPlayer(path, a, times) }), nil
 }
 
 func newWebPPlayer(path string, a *imageio.AnimatedWebP, times timeline) Player {

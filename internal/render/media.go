@@ -38,10 +38,14 @@ func (r *Renderer) picture(ctx context.Context, picture *shader.Picture, m momen
 		r.media[picture] = p
 	}
 	keyboard := picture.Media.Keyboard // it changes while the time stands still
-	if p.play == nil || !keyboard && p.time != nil && *p.time == m.frameTime {
+	at := m.frameTime
+	if picture.Media.Numbered {
+		at = float64(m.Index)
+	}
+	if p.play == nil || !keyboard && p.time != nil && *p.time == at {
 		return p.surface, nil
 	}
-	now, err := p.play(ctx, m.frameTime)
+	now, err := p.play(ctx, at)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +54,7 @@ func (r *Renderer) picture(ctx context.Context, picture *shader.Picture, m momen
 	} else {
 		rand.Read(p.key[:])
 	}
-	p.time = &m.frameTime
+	p.time = &at
 	return p.surface, p.Fill([]imageio.Picture{now}, picture.Media.Flip)
 }
 
