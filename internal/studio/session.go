@@ -105,6 +105,10 @@ func (s *session) dispatch(r request) error {
 		return call(s, r, s.openProject)
 	case r.Op == "gallery":
 		return start(s, r, s.gallery)
+	case r.Op == "courses":
+		return call(s, r, courses)
+	case r.Op == "covers":
+		return start(s, r, s.covers)
 	case r.Op == "words":
 		return start(s, r, words)
 	case r.Op == "cancel":

@@ -6,6 +6,8 @@ import { Export } from "./export";
 import { Files, stemOf } from "./files";
 import { showGallery } from "./gallery";
 import { dictionary } from "./language";
+import { showCourses } from "./lessons/gallery";
+import { showLesson } from "./lessons/pane";
 import { numbers, openMenuAtCursor, type Sweeper } from "./numbers";
 import { Player } from "./player";
 import { Probe } from "./probe";
@@ -91,6 +93,7 @@ async function showStudio(socket: Socket, input: string, folder: string): Promis
     export: { title: "Export a still or a clip", keys: "Ctrl E", run: () => exporter.open() },
     help: { title: "List the shortcuts", keys: "F1", run: () => byId("help-dialog", HTMLDialogElement).showModal() },
   });
+  await showLesson(socket, workspace, input, sweeper);
   for (const word of await socket.ask("words", null)) dictionary.set(word.name, word);
 }
 
@@ -101,7 +104,7 @@ async function main(): Promise<void> {
   socket.closed.on(() => stop("The studio has stopped."));
   const { input, folder } = await socket.ask("hello", null);
   const wanted = location.hash === "#gallery" ? "" : (new URLSearchParams(location.hash.slice(1)).get("open") ?? input);
-  await (wanted === "" ? showGallery(socket, input) : showStudio(socket, wanted, folder));
+  await (wanted === "" ? Promise.all([showCourses(socket), showGallery(socket, input)]) : showStudio(socket, wanted, folder));
 }
 
 main().catch((error: unknown) => stop(messageOf(error)));

@@ -1,4 +1,5 @@
 // What the page and the server say to each other. The Go types of the same names explain the fields.
+import type { Course } from "./lessons/course";
 
 export interface Document {
   name: string;
@@ -155,6 +156,8 @@ export interface Requests {
   hello: [null, { input: string; folder: string }, never];
   open: [string, { label: string; fixed: string[] }, never];
   gallery: [null, unknown, { name: string; description: string }];
+  courses: [null, Course[], never];
+  covers: [null, unknown, string];
   words: [null, Word[], never];
   save: [{ name: string; text: string; over: string }, boolean, never];
   copy: [{ name: string; as: string; drafts: Drafts }, { path: string; whole: boolean }, never];
