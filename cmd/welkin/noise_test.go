@@ -29,7 +29,7 @@ func noise(t *testing.T, flags ...string) func(x, y, component int) float64 {
 		t.Fatal(err)
 	}
 	return func(x, y, component int) float64 {
-		return float64(picture.Floats[4*(y%noiseHeight*noiseWidth+x%noiseWidth)+component])
+		return float64(picture.Floats[4*(y%picture.Height*picture.Width+x%picture.Width)+component])
 	}
 }
 
@@ -99,6 +99,22 @@ func TestNoiseVolumeTiles(t *testing.T) {
 		}
 		if steps[0] == 0 || steps[1] > 1.1*steps[0] {
 			t.Errorf("axis %d: steps of %v", axis, steps)
+		}
+	}
+}
+
+// A texture's slices are drawn one below another, and a picture's side by side.
+func TestNoiseVolumeIsTheSameInEveryFormat(t *testing.T) {
+	const width, height, depth = 5, 3, 4
+	slices, err := imageio.DecodeTexture("v.ktx2", noiseFile(t, "v.ktx2", "--size", "5x3x4"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	strip := noise(t, "--size", "5x3x4")
+	for i := range width * height * depth {
+		x, y, z := i%width, i/width%height, i/width/height
+		if got, want := float64(slices[z].Floats[4*(y*width+x)]), strip(z*width+x, y, 0); got != want {
+			t.Fatalf("texel %d,%d,%d is %v, and not %v", x, y, z, got, want)
 		}
 	}
 }
