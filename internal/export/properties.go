@@ -24,7 +24,7 @@ type property struct {
 }
 
 // takenProperty matches the names that Unity or the template sets.
-var takenProperty = syntax.Pattern(`^_(Resolution|(Sin|Cos)?Time|TimeParameters|(Scaled)?Screen(Params|Size)|(Projection|ZBuffer)Params|WorldSpace[A-Za-z0]+|` +
+var takenProperty = syntax.Pattern(`^_(Resolution|HDR|(Sin|Cos)?Time|TimeParameters|(Scaled)?Screen(Params|Size)|(Projection|ZBuffer)Params|WorldSpace[A-Za-z0]+|` +
 	`(Main)?Light(Color0?|Position(Range)?)|FrustumPlanes|(Inv)?(View|Proj|ViewProj)Matrix)$`)
 
 // add returns the name of the property for one of the shader's names, and adds it when first asked.

@@ -10,6 +10,7 @@ import (
 	"text/template"
 
 	"github.com/welkin-gfx/welkin/internal/host/uniform"
+	"github.com/welkin-gfx/welkin/internal/lang"
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
 	"github.com/welkin-gfx/welkin/internal/lang/lower"
 	"github.com/welkin-gfx/welkin/internal/lang/param"
@@ -37,6 +38,7 @@ type unityShader struct {
 	Call, Colour          string // the statement that draws a pixel, and where it leaves the colour
 	Properties            []property
 	HasColours, Derives   bool
+	GivesLight            bool // it asks whether the picture is clamped, and gives linear light if it is not
 
 	*exporter
 	job    *job
@@ -46,10 +48,13 @@ type unityShader struct {
 
 // Unity returns a .shader file that draws a program's image, the tables that it reads, and what the file cannot keep.
 func Unity(program *shader.Program, options UnityOptions) (text string, tables []Table, warnings diag.List, err error) {
-	image := program.Image
-	if image == nil {
+	if program.Image == nil {
 		return "", nil, nil, fmt.Errorf("%s has sound but no picture; export it --to shadertoy", program.Shader.Name)
 	}
+	if program, err = asMaterial(program); err != nil {
+		return "", nil, nil, err
+	}
+	image := program.Image
 	baked, err := bakedGlobals(image)
 	if err != nil {
 		return "", nil, nil, err
@@ -69,10 +74,20 @@ func Unity(program *shader.Program, options UnityOptions) (text string, tables [
 	return file.String(), u.tables, u.warnings, err
 }
 
+// asMaterial compiles a program again with WK_ONE_PASS, which asks it to do without passes that change. It loses the
+// macro of its projection, since a skybox's pixels are those of the game's camera.
+func asMaterial(program *shader.Program) (*shader.Program, error) {
+	parsed, image, spec := *program.Shader, *program.Shader.Image, program.Spec
+	image.Unit.Defines = slices.DeleteFunc(slices.Clone(image.Unit.Defines), func(d lang.Define) bool { return d.Name == spec.Projection.Macro() })
+	image.Unit.Defines = append(image.Unit.Defines, lang.Define{Name: "WK_ONE_PASS", Value: "1"})
+	parsed.Image, spec.Projection = &image, ""
+	return shader.Compile(&parsed, spec)
+}
+
 // unityNames are those that the template declares, and unityName matches those of Unity's own files. The universal
 // pipeline's files have hundreds more, which all begin with a capital.
 var (
-	unityNames = strings.Fields("vert frag Corner Fragment fromProject toProject pictureSize pixelCentre upward")
+	unityNames = strings.Fields("vert frag Corner Fragment fromProject toProject pictureSize pixelCentre upward highRange")
 	unityName  = syntax.Pattern(`^((?i:unity)|SHADER_|_[A-Z]|sampler_|appdata_|v2f_|glstate_|(De|En)code(Float|HDR|Depth|View|Lightmap)|` +
 		`(Luminance|LinearEyeDepth|Linear01Depth|UnpackNormal|ParallaxOffset|IsGammaSpace|GammaToLinearSpace|LinearToGammaSpace|vert_img)$)`)
 	// blockWord matches what opens or closes a program for ShaderLab, even in a comment.
@@ -203,7 +218,11 @@ func (u *unityShader) hostValue(v *tree.Var) tree.Expr {
 		return nil
 	}
 	var parts []tree.Expr
-	if given, known := unityValues[meaning]; known {
+	if u.Skybox && (meaning == uniform.Clamped || meaning == uniform.Half) {
+		// Unity's HDR targets hold no more than a half float does.
+		u.GivesLight = u.GivesLight || meaning == uniform.Clamped
+		parts = append(parts, fromHLSL("bool", map[uniform.Meaning]string{uniform.Clamped: "(!highRange)", uniform.Half: "highRange"}[meaning]))
+	} else if given, known := unityValues[meaning]; known {
 		parts = append(parts, fromHLSL(given.typ, given.text))
 	} else if meaning == uniform.Mouse {
 		parts = append(parts, fromHLSL("vec4", u.add(property{Label: "Mouse", Kind: "Vector", Default: "(0, 0, 0, 0)", Type: "float4"}, v.Name)))

@@ -37,8 +37,10 @@ var rays = map[Projection]string{
 	vec3 welkin_direction = normalize(` + faceDirections + `[welkin_face]);`,
 }
 
-// projectionMacros tell a shader how its pixels are laid out.
-var projectionMacros = map[Projection]string{Equirect: "WK_PROJECTION_EQUIRECT", EquirectX: "WK_PROJECTION_EQUIRECT", CubeStrip: "WK_PROJECTION_CUBE"}
+// Macro returns the name that is defined to tell a shader how its pixels are laid out, or "" for its own view.
+func (p Projection) Macro() string {
+	return map[Projection]string{Equirect: "WK_PROJECTION_EQUIRECT", EquirectX: "WK_PROJECTION_EQUIRECT", CubeStrip: "WK_PROJECTION_CUBE"}[p]
+}
 
 // Check says what is wrong with a projection's name, if anything.
 func (p Projection) Check() error {
@@ -80,7 +82,7 @@ func (s *Shader) Projected(projection Projection) (*Shader, error) {
 	}
 	// A headset looks along -Z, with +X to the right.
 	image.Unit.Entries = []lang.Entry{entry("mainCubemap", "welkin_direction"), entry("mainVR", "vec3(welkin_direction.xy, -welkin_direction.z)")}
-	image.Unit.Defines = append(slices.Clone(image.Unit.Defines), lang.Define{Name: projectionMacros[projection], Value: "1"})
+	image.Unit.Defines = append(slices.Clone(image.Unit.Defines), lang.Define{Name: projection.Macro(), Value: "1"})
 	projected := *s
 	projected.Image = &image
 	return &projected, nil

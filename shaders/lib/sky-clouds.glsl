@@ -106,7 +106,11 @@ Wk_Clouds wk_marchClouds(vec3 direction, float pixel, vec2 span) {
             float edge = wk_edgeWidth(0.5 * (last.body + next.body), wk_softness(p.z)) + 3.0 * along * pixel;
             float depth = wk_cloudExtinction * stride * wk_meanDensity(last.inside.x / edge, next.inside.x / edge);
             float seen = through * (1.0 - exp(-depth));
-            sums += seen * vec4(wk_cloudLights(wk_pointSeen(last, next, depth), max(p.z, 0.0), edge, phases), along - 0.5 * stride);
+            Wk_CloudPoint at = wk_pointSeen(last, next, depth);
+#ifdef WK_ONE_PASS
+            at.shade = wk_farShade(p - 0.5 * stride * direction.xzy);
+#endif
+            sums += seen * vec4(wk_cloudLights(at, max(p.z, 0.0), edge, phases), along - 0.5 * stride);
             through -= seen;
         }
         stride = wk_shortestStep(along, pixel, i, through) + wk_clearance(next);

@@ -14,7 +14,7 @@ float wk_fieldDepth(vec3 p, vec3 direction, float start, float end, int steps) {
     for (int i = 0; i < steps; i++) {
         float part = (float(i) + 0.5) / float(steps);
         vec3 q = p + direction * (start + reach * part * part);
-        float inside = wk_unpackInside(textureLod(wk_field, wk_fieldPlace(q), 0.0).r);
+        float inside = wk_unpackInside(wk_fieldAt(q));
         sum += wkRamp(-0.02, 0.08 + 0.12 * wk_square(wk_softness(q.z)), inside) * part;
     }
     return sum * 2.0 * reach * wk_cloudExtinction / float(steps);
@@ -38,8 +38,12 @@ vec2 wk_unpackDepth(vec2 stored) { return 40.0 * stored * stored / (1.001 - stor
 // A march finds the shade within this distance from the clouds' detail, and the rest from the table.
 const float wk_nearShade = 0.2;
 
-// The field with its shade: inside here, inside wk_nearShade towards the light, the optical depth
-// from there on, and the optical depth straight up.
+// The packed optical depths from there on, and straight up.
+vec2 wk_farShade(vec3 p) {
+    return vec2(wk_packDepth(wk_depthToLight(p, wk_keyDirection().xzy, wk_nearShade, 10)), wk_packDepth(wk_depthOverhead(p, 4)));
+}
+
+// The field with its shade: inside here, inside wk_nearShade towards the light, and wk_farShade.
 uniform sampler3D wk_shadedField;
 #pragma welkin pass wk_shadedField = wk_drawShadedField size(wk_fieldSize) repeat byte
 
@@ -48,8 +52,15 @@ vec4 wk_drawShadedField(vec3 texel) {
     vec3 p = texel / wk_fieldSize * vec3(wk_fieldWidth, wk_fieldWidth, wk_layerDepth()), toLight = wk_keyDirection().xzy;
     float here = texelFetch(wk_field, ivec3(texel), 0).r;
     if (wk_unpackInside(here) < OUT_OF_REACH) return vec4(here, here, 0, 0);
-    return vec4(here, textureLod(wk_field, wk_fieldPlace(p + wk_nearShade * toLight), 0.0).r,
-        wk_packDepth(wk_depthToLight(p, toLight, wk_nearShade, 10)), wk_packDepth(wk_depthOverhead(p, 4)));
+    return vec4(here, wk_fieldAt(p + wk_nearShade * toLight), wk_farShade(p));
+}
+
+vec4 wk_shadedFieldAt(vec3 p) {
+#ifdef WK_ONE_PASS
+    return vec4(wk_fieldAt(p), wk_fieldAt(p + wk_nearShade * wk_keyDirection().xzy), 0, 0); // The march adds the shade, only in cloud.
+#else
+    return textureLod(wk_shadedField, wk_fieldPlace(p), 0.0);
+#endif
 }
 
 // What the layer's floor gets: the share of the key light, and rain from 0 to 1.
@@ -77,12 +88,31 @@ vec2 wk_shadowPlace(vec3 p) { return (p.xz + wk_shadowSlant() * (wk_cloudFloor()
 // The level of the map that averages over `blur` km.
 float wk_shadowLevel(float blur) { return log2(max(blur * (wk_fieldSize.x / wk_fieldWidth), 1.0)); }
 
+// The shadow map at a place and a level. In one pass it is estimated from the clouds' outlines, at three heights.
+vec2 wk_shadowMapAt(vec2 place, float level) {
+#ifdef WK_ONE_PASS
+    const vec3 HEIGHTS = vec3(0.1, 0.4, 0.8), NARROWER = vec3(-0.05, 0.05, 0.3); // Above the base; and the outlines there.
+    const float MEAN_SHOWER = 0.35;
+    float blur = 0.4 * exp2(level) * wk_fieldWidth / wk_fieldSize.x, tallness = 1.0 + 2.0 * wk_storm(), lit = 1.0;
+    for (int i = 0; i < 3; i++) {
+        float inside = wk_outlineAt(place + wk_shadowSlant() * ((wk_cloudSag() + tallness * HEIGHTS[i]) / wk_fieldWidth)) - NARROWER[i];
+        lit = min(lit, smoothstep(0.1 + blur, -0.1 - blur, inside));
+    }
+    // A slanting light has to pass more clouds.
+    float meanLit = pow(1.0 - wk_cover() + 1e-6, 1.0 + 0.15 * tallness * length(wk_shadowSlant()));
+    float rain = storm > 0.0 ? MEAN_SHOWER * smoothstep(0.2 - blur, 0.9 + blur, wk_storm() * wk_breadthAt(place)) * wk_storm() : 0.0;
+    return vec2(mix(lit, meanLit, wkRamp(0.5, 3.0, blur)), rain);
+#else
+    return textureLod(wk_shadowMap, place, level).rg;
+#endif
+}
+
 // The floor's shadows fade with height inside the layer. Range: 0 under it, to 1 above it.
 float wk_aboveShadows(float height) { return wkRamp(0.25, 0.7, (height - wk_cloudFloor()) / wk_layerDepth()); }
 
 // The share of the key light that clouds let through to a point, averaged over `blur` km.
 float wk_cloudShadow(vec3 p, float blur) {
-    return mix(textureLod(wk_shadowMap, wk_shadowPlace(p), wk_shadowLevel(blur)).r, 1.0, wk_aboveShadows(p.y));
+    return mix(wk_shadowMapAt(wk_shadowPlace(p), wk_shadowLevel(blur)).r, 1.0, wk_aboveShadows(p.y));
 }
 
 #endif

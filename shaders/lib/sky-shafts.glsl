@@ -15,26 +15,32 @@ uniform sampler2D wk_shaftTable;
 #pragma welkin pass wk_shaftTable = wk_drawShaftTable size(wk_shaftTableSize) repeat
 
 // The shadow map's mean from a place on it, along a line that is measured in kilometres.
-vec2 wk_meanAlong(vec2 place, vec2 line) {
-    const int STEPS = 24;
-    float level = floor(wk_shadowLevel(0.7 * length(line) / float(STEPS)));
-    vec2 sum = vec2(0.0), stride = line / (float(STEPS) * wk_fieldWidth);
-    for (int i = 0; i < STEPS; i++) sum += textureLod(wk_shadowMap, place + stride * (float(i) + 0.5), level).rg;
-    return sum / float(STEPS);
+vec2 wk_meanAlong(vec2 place, vec2 line, int steps) {
+    float level = floor(wk_shadowLevel(0.7 * length(line) / float(steps)));
+    vec2 sum = vec2(0.0), stride = line / (float(steps) * wk_fieldWidth);
+    for (int i = 0; i < steps; i++) sum += wk_shadowMapAt(place + stride * (float(i) + 0.5), level);
+    return sum / float(steps);
+}
+
+vec2 wk_meansFromCamera(float turns, float reach, int steps) {
+    vec2 line = vec2(sin(WK_TAU * turns), cos(WK_TAU * turns)) * reach;
+    float lit = wk_meanAlong(wk_shadowPlace(vec3(0.0, wk_eyeHeight(), 0.0)), line, steps).r;
+    return vec2(lit, storm > 0.0 ? wk_meanAlong(-wk_cloudDrift() / wk_fieldWidth, line, steps).g : 0.0);
 }
 
 vec2 wk_drawShaftTable(vec2 texel) {
-    float turn = WK_TAU * texel.x / wk_shaftTableSize.x;
-    vec2 line = vec2(sin(turn), cos(turn)) * wk_longestShaft * wk_square(wk_tableShare(texel, wk_shaftTableSize).y);
-    float lit = wk_meanAlong(wk_shadowPlace(vec3(0.0, wk_eyeHeight(), 0.0)), line).r;
-    return vec2(lit, storm > 0.0 ? wk_meanAlong(-wk_cloudDrift() / wk_fieldWidth, line).g : 0.0);
+    return wk_meansFromCamera(texel.x / wk_shaftTableSize.x, wk_longestShaft * wk_square(wk_tableShare(texel, wk_shaftTableSize).y), 24);
 }
 
 float wk_turnsOf(vec2 line) { return atan(line.x, line.y + 1e-20) / WK_TAU; }
 
 vec2 wk_shaftMeans(float turns, float reach) {
+#ifdef WK_ONE_PASS
+    return wk_meansFromCamera(turns, min(reach, wk_longestShaft), 12);
+#else
     float row = wk_tablePlace(vec2(sqrt(reach / wk_longestShaft)), wk_shaftTableSize).y;
     return textureLod(wk_shaftTable, vec2(turns, row), 0.0).rg;
+#endif
 }
 
 // The share of the air along a ray that the key light reaches. The ray is cut into a few stretches,

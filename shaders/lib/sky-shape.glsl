@@ -6,9 +6,8 @@
 #ifndef WK_SKY_SHAPE_GLSL
 #define WK_SKY_SHAPE_GLSL
 
-#include <welkin/sky-noise.glsl>
+#include <welkin/sky-outline.glsl>
 
-const float wk_fieldWidth = 36.0;
 const vec3 wk_fieldSize = vec3(256, 256, 32);
 const vec2 wk_insideRange = vec2(-0.9, 0.3); // What a byte's 0 and 1 stand for.
 
@@ -27,39 +26,13 @@ vec2 wk_cloudDrift() {
     return wkDirection(windBearing, 0.0).xz * (0.001 * ALOFT * wind * iTime);
 }
 
-// About how far a place is inside a cloud's outline, going by the weather there alone.
-float wk_weatherInside(vec2 place) {
-    const float SPREAD = 0.5; // How far an outline moves for a unit of weather.
-    // Heaps hide more of the sky than they cover of the ground, since their sides show too.
-    float ground = clamp(pow(wk_cover(), 1.1 + wk_cover()), 0.0005, 0.9995);
-    float threshold = 0.6 * log((1.0 - ground) / ground); // The logistic fit to the normal distribution's quantile.
-    return SPREAD * (textureLod(wk_weather, place, 0.0).r - threshold);
-}
-
-// The same from a search round about, which makes it a distance that a march can trust.
-uniform sampler2D wk_outlines;
-#pragma welkin pass wk_outlines = wk_drawOutlines size(vec2(wk_weatherSize)) repeat mipmap
-
-float wk_drawOutlines(vec2 texel) {
-    const int RINGS = 10, SPOKES = 12;
-    const float REACH = 1.4;
-    vec2 place = texel / wk_weatherSize;
-    float here = wk_weatherInside(place), nearest = min(1.5 * abs(here), REACH);
-    for (int i = 0; i < RINGS * SPOKES; i++) {
-        float gap = REACH * float(i / SPOKES + 1) / float(RINGS), turn = WK_TAU * float(i) / float(SPOKES);
-        float there = wk_weatherInside(place + gap / wk_fieldWidth * vec2(cos(turn), sin(turn)));
-        nearest = min(nearest, gap + max(sign(here) * there, 0.0));
-    }
-    return sign(here) * nearest;
-}
-
 // The inside of a heap, `up` above its base. It leans downwind and narrows as it rises, and a broad
 // one grows taller than a narrow one. `vigour` is about 1, and more where the air rises fast.
 float wk_heapInside(vec2 place, float up, float vigour) {
     const float LEAN = 0.2, NARROWING = 0.33, LOWEST_TOP = 0.42, TOP_FOR_BREADTH = 1.6;
     place -= wkDirection(windBearing, 0.0).xz * (LEAN * up / wk_fieldWidth);
-    float sides = textureLod(wk_outlines, place, 0.0).r + 0.05 - NARROWING * max(up, 0.0) / vigour;
-    float breadth = textureLod(wk_outlines, place, 2.3).r; // Blurred, or the top would be a sharp ridge.
+    float sides = wk_outlineAt(place) + 0.05 - NARROWING * max(up, 0.0) / vigour;
+    float breadth = wk_breadthAt(place); // Blurred, or the top would be a sharp ridge.
     float top = LOWEST_TOP + TOP_FOR_BREADTH * breadth - up / vigour;
     return min(sides, top * mix(0.75, 0.55, wk_storm()));
 }
@@ -75,12 +48,10 @@ float wk_cloudCeiling(vec3 weather) {
 // The billows, repeated a whole number of times across the field. Range: [-0.5, 0.5].
 float wk_lumpsAt(vec2 place, float up, float tiles) { return textureLod(wk_billows, tiles * vec3(place, up / wk_fieldWidth), 0.0).r - 0.5; }
 
-uniform sampler3D wk_field;
-#pragma welkin pass wk_field = wk_drawField size(wk_fieldSize) repeat byte
-
-vec4 wk_drawField(vec3 texel) {
+// The inside of the coarse clouds, packed into 0 to 1, at a place that runs from 0 to 1 across the field and up the layer.
+float wk_shapeField(vec3 place) {
     const float LUMP_TILES = 7.0, LUMP_HEIGHT = 0.8, TOWER_TILES = 3.0, TOWER_HEIGHT = 1.7;
-    vec3 place = texel / wk_fieldSize, weather = textureLod(wk_weather, place.xy, 0.0).rgb;
+    vec3 weather = textureLod(wk_weather, place.xy, 0.0).rgb;
     float up = place.z * wk_layerDepth() - wk_cloudSag();
     // The weather shifts the lumps up and down, so that their tile does not show in a flat sheet.
     float lumps = wk_lumpsAt(place.xy, up + 0.7 * weather.g, LUMP_TILES);
@@ -91,13 +62,27 @@ vec4 wk_drawField(vec3 texel) {
     above /= 1.0 + 0.55 * wk_storm(); // Towers steepen it, and it must stay a distance.
     float base = up + (0.06 * wk_sheet() + 0.16 * wk_storm()) * (0.5 * weather.b + 2.0 * lumps);
     float roof = (1.0 - place.z) * wk_layerDepth() - 0.25; // Leaves room for the detail.
-    return vec4(wkRemap(min(min(above, mix(2.1, 1.5, wk_sheet()) * base), roof), wk_insideRange, vec2(0, 1)));
+    return wkRamp(wk_insideRange.x, wk_insideRange.y, min(min(above, mix(2.1, 1.5, wk_sheet()) * base), roof));
 }
+
+uniform sampler3D wk_field;
+#pragma welkin pass wk_field = wk_drawField size(wk_fieldSize) repeat byte
+
+float wk_drawField(vec3 texel) { return wk_shapeField(texel / wk_fieldSize); }
 
 // Where a point of the layer is in a table of wk_fieldSize.
 vec3 wk_fieldPlace(vec3 p) {
     const float EDGE = 0.5 / wk_fieldSize.z;
     return vec3(p.xy * (1.0 / wk_fieldWidth), clamp(p.z * (1.0 / wk_layerDepth()), EDGE, 1.0 - EDGE));
+}
+
+// The packed inside at a point of the layer.
+float wk_fieldAt(vec3 p) {
+#ifdef WK_ONE_PASS
+    return wk_shapeField(wk_fieldPlace(p));
+#else
+    return textureLod(wk_field, wk_fieldPlace(p), 0.0).r;
+#endif
 }
 
 float wk_unpackInside(float stored) { return mix(wk_insideRange.x, wk_insideRange.y, stored); }

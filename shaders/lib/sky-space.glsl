@@ -81,7 +81,11 @@ vec3 wk_moon(WkView view) {
 // The sun and the moon, where `through` of the light from space gets along the pixel's own ray. A disc that coarse
 // pixels have spread is hidden only by what hides the true disc, or its light would depend on the picture's size.
 vec3 wk_discs(WkView view, vec3 through) {
+#ifdef WK_ONE_PASS
+    vec3 key = through;
+#else
     vec3 key = mix(through, wk_keySeen().rgb, wkClamped ? 0.0 : wkDiscSpread(view, wk_keyRadius()));
+#endif
     return sunHeight > wk_duskHeight ? key * wk_sun(view) + through * wk_moon(view) : through * wk_sun(view) + key * wk_moon(view);
 }
 

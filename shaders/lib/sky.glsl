@@ -24,8 +24,11 @@
 //     wkAerialPerspective(radiance, direction, metres)
 //     wkSkyExposure(), wkSkyDisplay(radiance, fragCoord)
 //
-// To read how it works, go in this order: sky-air, sky-clear; sky-noise, sky-shape, sky-shade,
-// sky-detail, sky-clouds; then sky-view, which puts them together.
+// Where WK_ONE_PASS is defined, as in a Unity export, each pixel works out for itself what depends on the
+// time, the lights or `cover`. wkSkyReflection and wkSkyAmbient still need a pass in every frame.
+//
+// To read how it works, go in this order: sky-air, sky-clear; sky-noise, sky-outline, sky-shape,
+// sky-shade, sky-detail, sky-clouds; then sky-view, which puts them together.
 #ifndef WK_SKY_GLSL
 #define WK_SKY_GLSL
 
