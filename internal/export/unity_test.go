@@ -145,6 +145,24 @@ func TestUnitySkybox(t *testing.T) {
 	}
 }
 
+func TestUnitySkyboxInHDR(t *testing.T) {
+	const asks = "uniform bool wkClamped; void mainCubemap(out vec4 c, vec2 p, vec3 origin, vec3 ray) { c.r = wkClamped ? 0.5 : 7.0; }"
+	const plain = "void mainCubemap(out vec4 c, vec2 p, vec3 origin, vec3 ray) { c.r = 2.0; }"
+	for _, c := range []struct {
+		source, space, setting string
+		want                   float64
+	}{
+		{asks, "LINEAR", "_HDR=1", 7}, {asks, "LINEAR", "_HDR=0", 0.214}, {asks, "UNITY_COLORSPACE_GAMMA", "_HDR=1", 0.5},
+		{plain, "LINEAR", "_HDR=1", 4.954}, {plain, "LINEAR", "_HDR=0", 1},
+	} {
+		export := must(unityOf(fileOf(c.source), host.Options{}, UnityOptions{Skybox: true}))
+		export.Text = []byte(strings.ReplaceAll(string(export.Text), "UNITY_COLORSPACE_GAMMA", c.space))
+		if got := drawn(t, export, host.Options{}, true, c.setting).Floats[0]; math.Abs(float64(got)-c.want) > 0.001 {
+			t.Errorf("got %v for %+v", got, c)
+		}
+	}
+}
+
 func TestUnityRefusals(t *testing.T) {
 	for want, source := range map[string]string{
 		"'table' depends on iTime": "#pragma welkin pass table = fill size(4, 4)\nuniform sampler2D table;\nvec4 fill(vec2 p) { return p.xyxy * iTime; }\n" +
