@@ -35,7 +35,7 @@ macros resolved. GLSL and Unity's Cg are translated into each other.
   glsl       a whole #version 300 es fragment shader, with glslCanvas's uniforms
   unity      a .shader for an unlit material or a skybox, with the parameters as its properties`,
 		Example: "  welkin export sky --to html -o sky.html\n  welkin export seascape --to shadertoy\n  welkin export Water.shader --to glsl --set _Speed=2 -o water.frag\n" +
-			"  welkin export seascape --to unity --skybox --pipeline urp -o Seascape.shader",
+			"  welkin export skybox --to unity --skybox --pipeline urp -o Sky.shader",
 		Args: oneInput,
 	}
 	choiceFlag(cmd, &f.to, "to", "", "write for `HOST`: html, shadertoy, glsl or unity", "html", "shadertoy", "glsl", "unity")
