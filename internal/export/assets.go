@@ -95,7 +95,7 @@ func (t Table) writeAsset(ctx context.Context, to io.Writer, name string) error 
 		return err
 	}
 	levels, count := []level{whole}, len(whole.texels)
-	for last := whole; t.sampler.Filter == texture.Mipmap && len(last.texels) > 4; {
+	for last := whole; t.sampler.Filter.HasMipmaps() && len(last.texels) > 4; {
 		last = last.halved()
 		levels, count = append(levels, last), count+len(last.texels)
 	}
@@ -115,7 +115,7 @@ func (t Table) writeAsset(ctx context.Context, to io.Writer, name string) error 
 	}
 	fmt.Fprintf(w, "  m_Width: %d\n  m_Height: %d\n  m_MipCount: %d\n  m_ColorSpace: 0\n  m_IsReadable: 1\n", whole.size[0], whole.size[1], len(levels))
 	fmt.Fprintf(w, "  m_TextureSettings:\n    serializedVersion: 2\n    m_FilterMode: %d\n    m_Aniso: 0\n    m_MipBias: 0\n    m_WrapU: %d\n    m_WrapV: %[2]d\n    m_WrapW: %[2]d\n",
-		map[texture.Filter]int{texture.Linear: 1, texture.Mipmap: 2}[t.sampler.Filter], map[texture.Wrap]int{texture.Clamp: 1, texture.Mirror: 2}[t.sampler.Wrap])
+		map[texture.Filter]int{texture.Linear: 1, texture.Mipmap: 2}[t.sampler.Filter.Named()], map[texture.Wrap]int{texture.Clamp: 1, texture.Mirror: 2}[t.sampler.Wrap])
 	fmt.Fprintf(w, "  image data: %d\n  _typelessdata: ", length)
 	var number, digits []byte
 	for _, l := range levels {

@@ -105,7 +105,7 @@ func (c *canvas) pass(p *host.Pass) (header, heading, text string, err error) {
 	const output = "outColor"
 	entry, program := "mainImage", j.fromOwnEntry()
 	if program == nil {
-		if entry, program = "main", j.Program; program.Output() == nil || program.Output().Type.Name != "vec4" || j.draws != nil {
+		if entry, program = "main", j.Program; program.Output() == nil || program.Output().Type.Name != "vec4" || j.draws != nil || j.holdsBytes() {
 			entry = "shade"
 		}
 	}

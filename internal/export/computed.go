@@ -50,7 +50,9 @@ func (x *exporter) plan(rules bufferRules) error {
 	for _, sparing := range []bool{false, true} {
 		x.computed, x.buffers = nil, nil
 		for _, p := range x.program.Passes {
-			if p.Declared == nil {
+			if p.Declared == nil && p.Size != nil {
+				return fmt.Errorf("%s of %s has a size of its own, which a buffer on %s cannot; --to html can draw it", p.Name, x.shader.Name, rules.host)
+			} else if p.Declared == nil {
 				x.buffers = append(x.buffers, p.Unit.Source)
 				continue
 			}
@@ -153,7 +155,7 @@ func (x *exporter) whyNotCalled(c *computed) (why string) {
 			case p.Order != c.Order || !b.Reads:
 			case p.ReadsLate(b):
 				return fmt.Sprintf("it reads '%s' a frame late", b.Name)
-			case b.Filter == texture.Mipmap:
+			case b.Filter.NeedsLevel():
 				return fmt.Sprintf("it reads the mipmaps of '%s'", b.Name)
 			case x.computedNamed(c.Unit, b.Name) != nil && x.computedNamed(c.Unit, b.Name).called:
 				return fmt.Sprintf("it calls that of '%s' in turn, which would multiply the work", b.Name)

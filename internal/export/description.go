@@ -134,7 +134,7 @@ func (d *describer) pass(p *shader.Pass) (pass webPass, err error) {
 	}
 	if pass.Steps = steps; p.HasFixedSize() || layout.Shape == texture.Cube {
 		pass.Size = [3]int{layout.Width, layout.Height, layout.Depth}
-	} else if p.Declared != nil && p.Declared.Size != nil {
+	} else if p.Size != nil {
 		pass.Size = "measured"
 	}
 	if p.Declared != nil && p.Declared.Steps != nil && !p.Declared.Steps.IsConst() {

@@ -30,7 +30,7 @@ func (j *job) fromOwnEntry() *tree.Program {
 		}
 		return true
 	})
-	if own == nil || signatures[j.Entry] == nil || j.isImage && j.Entry == "mainCubemap" {
+	if own == nil || signatures[j.Entry] == nil || j.isImage && j.Entry == "mainCubemap" || j.holdsBytes() {
 		return nil
 	}
 	if j.Entry == "mainSound" && len(own.Params) == 1 {
@@ -57,7 +57,7 @@ func (j *job) fromOwnEntry() *tree.Program {
 func (j *job) asMainImage() *tree.Program {
 	program := tree.Rewrite{}.Apply(j.Program)
 	output := program.Output()
-	fits := output != nil && output.Type.Name == "vec4" && j.draws == nil
+	fits := output != nil && output.Type.Name == "vec4" && j.draws == nil && !j.holdsBytes()
 	visit := func(node tree.Node) bool {
 		ref, ok := node.(*tree.Ref)
 		fits = fits && (!ok || ref.Var != output)

@@ -206,6 +206,11 @@ func (j *job) shade(output, colour string) string {
 			// One more texel is drawn each way, so that the last quads are whole.
 			text = fmt.Sprintf("    %s = vec4(0.0);\n    if (any(greaterThan(ivec2(gl_FragCoord.xy), %s()))) return;\n", output, c.named("size")) + text
 		}
+	} else if j.holdsBytes() {
+		colour = "round(clamp(" + colour + ", 0.0, 1.0) * 255.0) / 255.0"
 	}
 	return text + "    " + output + " = " + colour + ";\n"
 }
+
+// holdsBytes reports whether the job draws one of the host's buffers that has to be rounded, since the target's has floats.
+func (j *job) holdsBytes() bool { return j.Bytes && !j.isImage && j.draws == nil }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/welkin-gfx/welkin/internal/host"
@@ -40,7 +41,7 @@ func (j *job) macroLines() string {
 func (j *job) reserved() []string {
 	names := slices.Clone(j.target.names)
 	for _, v := range j.Program.Globals {
-		if v.Used && (v.Storage == tree.Uniform && j.isHosts(v) || v.Name == "v_texcoord") {
+		if v.Used && (v.Storage == tree.Uniform && j.isHosts(v) || v.IsTexcoord()) {
 			names = append(names, v.Name)
 		}
 	}
@@ -108,7 +109,7 @@ func (j *job) uniform(v *tree.Var) string {
 	switch {
 	case len(samplers) == 1:
 		given = value{"vec3", j.sizeOf(samplers[0])}
-	case known:
+	case known && len(samplers) <= len(host.ChannelNames):
 	case meaning == uniform.InputSizes:
 		given = j.eachChannel("vec3", j.sizeOf)
 	default:
@@ -152,7 +153,7 @@ func (j *job) input(v *tree.Var) string {
 		return v.Name
 	case v.Name == "gl_FrontFacing":
 		return "true"
-	case v.Name == "v_texcoord" && v.Type.IsVector() && v.Type.Kind == types.KindFloat:
+	case v.IsTexcoord():
 		if j.draws != nil && !j.draws.fillsPicture() {
 			size = "vec2(" + j.sizeCall(j.draws) + ")"
 		}
@@ -172,10 +173,10 @@ func converted(v value, to *types.Type) string {
 	if m := padded.FindStringSubmatch(v.text); m != nil && to.Name == "vec2" {
 		return m[1]
 	}
-	elem, _, isArray := strings.Cut(v.typ, "[")
+	elem, length, isArray := strings.Cut(v.typ, "[")
 	from, count := types.Named(elem), 1
 	if isArray {
-		count = len(host.ChannelNames)
+		count, _ = strconv.Atoi(strings.TrimSuffix(length, "]"))
 	} else if to.Cols == 1 && to.Size <= from.Size {
 		if from.Kind == to.Kind {
 			return v.text + "." + "xyzw"[:to.Size]

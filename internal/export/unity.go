@@ -155,7 +155,7 @@ func (u *unityShader) input(v *tree.Var) string {
 		return "pixelCentre"
 	case v.Name == "gl_FrontFacing":
 		return "true"
-	case v.Name == "v_texcoord" && v.Type.IsVector() && v.Type.Kind == types.KindFloat:
+	case v.IsTexcoord():
 		return "float4(pixelCentre.xy / pictureSize, 0.0, 0.0)." + "xyzw"[:v.Type.Size]
 	}
 	return ""

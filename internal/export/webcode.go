@@ -1,11 +1,13 @@
 package export
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/welkin-gfx/welkin/internal/host/uniform"
+	"github.com/welkin-gfx/welkin/internal/lang"
 	"github.com/welkin-gfx/welkin/internal/lang/lower"
 	"github.com/welkin-gfx/welkin/internal/lang/param"
 	"github.com/welkin-gfx/welkin/internal/lang/printer"
@@ -39,12 +41,13 @@ type webPart struct {
 }
 
 type webSampler struct {
-	Name   string `json:"name"`
-	From   string `json:"from"`
-	Index  int    `json:"index"`
-	Filter string `json:"filter"`
-	Wrap   string `json:"wrap"`
-	Reads  string `json:"reads"`
+	Name    string `json:"name"`
+	From    string `json:"from"`
+	Index   int    `json:"index"`
+	Minify  int32  `json:"minify"`
+	Magnify int32  `json:"magnify"`
+	Wrap    string `json:"wrap"`
+	Reads   string `json:"reads"`
 }
 
 // playerMeanings are those whose values the player works out.
@@ -103,7 +106,8 @@ func (d *describer) code(p *shader.Pass) (*webCode, error) {
 	}
 	for _, declared := range printed.Samplers {
 		b := bindingOf(p, declared.Name)
-		s := webSampler{Name: declared.Printed, From: "pass", Filter: b.Filter.String(), Wrap: b.Wrap.String(), Reads: "now"}
+		s := webSampler{Name: declared.Printed, From: "pass", Wrap: b.Wrap.String(), Reads: "now"}
+		s.Minify, s.Magnify = b.Filter.GL()
 		if b.Pass != nil {
 			s.Index = d.indexOf(b.Pass)
 		} else if s.From, s.Index = "picture", slices.Index(d.pictures, b.Picture); s.Index < 0 {
@@ -122,18 +126,19 @@ func (d *describer) code(p *shader.Pass) (*webCode, error) {
 // measure returns code whose colour is a pass's size and its steps. The browser's GLSL then works them out for any
 // picture, and the player needs no evaluator of its own.
 func (d *describer) measure(p *shader.Pass) (*webCode, error) {
-	one := param.Literal(types.Float, shader.Words(types.Float, nil, 1), p.Declared.At)
-	args := slices.Clone(p.Declared.Size)
+	declared := cmp.Or(p.Declared, new(lang.Pass))
+	one := param.Literal(types.Float, shader.Words(types.Float, nil, 1), declared.At)
+	args := slices.Clone(p.Size)
 	if args == nil {
 		args = []tree.Expr{one, one}
 	}
-	if !p.Declared.Volume {
+	if !declared.Volume {
 		args = append(args, one)
 	}
-	if args = append(args, p.Declared.Steps); p.Declared.Steps == nil {
+	if args = append(args, declared.Steps); declared.Steps == nil {
 		args[len(args)-1] = one
 	}
-	colour := &tree.Construct{Typed: tree.Typed{At: p.Declared.At, T: types.Named("vec4")}, Args: args}
+	colour := &tree.Construct{Typed: tree.Typed{At: declared.At, T: types.Named("vec4")}, Args: args}
 	code, printed, err := printForWeb(p, p.Unit.Program.Computing(colour).Pruned())
 	if err != nil {
 		return nil, err

@@ -24,6 +24,7 @@ type Host struct {
 	Prelude  string     // declares what a shader may use undeclared
 	Entry    lang.Entry // is tried first in the shaders that the host reads
 	Uniforms uniform.Names
+	Samplers []string // how the names begin of those that a digit in a Channel stands for
 	// Extend obeys what a pass's files ask of the host, as with a comment or a directive.
 	Extend func(*Builder, *Pass) error
 	// Finish is called for each pass once all its samplers are bound.
@@ -39,6 +40,8 @@ type Builder struct {
 	Options Options
 	// Aliases gives the samplers that a name in a Channel stands for. Any other name is a sampler's own.
 	Aliases map[string][]string
+	// Sampling has the Filter and the Wrap, if any, for a Channel that gives none.
+	Sampling Channel
 	// ByPath holds the passes that have a file to themselves.
 	ByPath map[string]*Pass
 
@@ -46,6 +49,7 @@ type Builder struct {
 	plain   Pass          // what each pass of plain GLSL starts from
 	scanned budget.Budget // counts the files that are held and scanned before any is compiled
 	media   map[MediaKey]*Media
+	sounds  map[string]*soundView // by sampler
 }
 
 // Build reads a decoded source with the first of the hosts that recognises it.
@@ -55,10 +59,7 @@ func Build(hosts []*Host, s Source, options Options) (*Shader, error) {
 	}
 	b := &Builder{
 		Shader: &Shader{Name: s.Name, disk: options.Files}, Options: options, Aliases: map[string][]string{}, ByPath: map[string]*Pass{},
-		hosts: hosts, plain: Pass{Uniforms: uniform.Names{}, Channels: ChannelNames[:]}, media: map[MediaKey]*Media{},
-	}
-	for i := range 10 {
-		b.Aliases[fmt.Sprint(i)] = []string{fmt.Sprint("iChannel", i), fmt.Sprint("u_tex", i)}
+		hosts: hosts, plain: Pass{Uniforms: uniform.Names{}, Channels: ChannelNames[:]}, media: map[MediaKey]*Media{}, sounds: map[string]*soundView{},
 	}
 	var own *Host
 	for _, h := range hosts {
@@ -71,6 +72,11 @@ func Build(hosts []*Host, s Source, options Options) (*Shader, error) {
 			unit.Entries = slices.Insert(unit.Entries, place, h.Entry)
 		}
 		maps.Copy(b.plain.Uniforms, h.Uniforms)
+		for i := range 10 {
+			for _, prefix := range h.Samplers {
+				b.Aliases[fmt.Sprint(i)] = append(b.Aliases[fmt.Sprint(i)], fmt.Sprint(prefix, i))
+			}
+		}
 	}
 	if err := own.Read(b, s); err != nil {
 		return nil, err
@@ -98,6 +104,13 @@ func (b *Builder) NewPass(name string, files ...lang.File) *Pass {
 	return &p
 }
 
+// NewOwnPass returns a pass for a host whose shaders know only its own prelude and uniforms.
+func (b *Builder) NewOwnPass(file lang.File, prelude string, uniforms uniform.Names) *Pass {
+	p := b.NewPass("", file)
+	p.Unit.Host, p.Unit.Defines, p.Unit.Entries, p.Uniforms, p.Channels = prelude, slices.Clip(b.Options.Defines), []lang.Entry{lang.OwnMain}, uniforms, nil
+	return p
+}
+
 // Extend lets every host obey what the pass's files ask of it.
 func (b *Builder) Extend(p *Pass) (err error) {
 	file := p.Unit.Files[len(p.Unit.Files)-1] // any before it are common to all passes
@@ -120,6 +133,9 @@ func (b *Builder) finish() (*Shader, error) {
 	}
 	for _, p := range b.Passes() {
 		for sampler, input := range p.Inputs {
+			if view := b.sounds[sampler]; view != nil && input.Media != nil && input.Media.Audio {
+				p.Inputs[sampler] = view.of(input)
+			}
 			if input.Buffer != nil && input.Buffer == b.Image {
 				b.feedImageBack()
 			} else if input.Buffer != nil && !slices.Contains(b.Buffers, input.Buffer) {

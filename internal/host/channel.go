@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -39,11 +40,11 @@ func ParseChannel(text string) (Channel, error) {
 	// Options are taken from the end, so that a file's name may have commas.
 	parts := strings.Split(c.Source, ",")
 	count := len(parts)
-	for count > 1 && new(Channel).Set(parts[count-1]) {
+	for count > 1 && new(Channel).set(parts[count-1]) {
 		count--
 	}
 	for _, option := range parts[count:] {
-		c.Set(option)
+		c.set(option)
 	}
 	switch c.Source = strings.Join(parts[:count], ","); {
 	case c.Sampler == "" || c.Source == "":
@@ -54,8 +55,8 @@ func ParseChannel(text string) (Channel, error) {
 	return c, nil
 }
 
-// Set applies an option, and reports whether there is one of that name.
-func (c *Channel) Set(option string) bool {
+// set applies an option, and reports whether there is one of that name.
+func (c *Channel) set(option string) bool {
 	if filter, ok := texture.FilterNamed(option); ok {
 		c.Filter = &filter
 	} else if wrap, ok := texture.WrapNamed(option); ok {
@@ -135,7 +136,7 @@ func (b *Builder) bindChannel(channel *Channel) error {
 	b.Channels = append(b.Channels, channel)
 	for _, sampler := range samplers {
 		named := *channel
-		named.Sampler = sampler
+		named.Sampler, named.Filter, named.Wrap = sampler, cmp.Or(named.Filter, b.Sampling.Filter), cmp.Or(named.Wrap, b.Sampling.Wrap)
 		for _, p := range passes {
 			input, err := b.channelInput(&named, p)
 			if err != nil {

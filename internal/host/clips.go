@@ -100,6 +100,7 @@ func (b *Builder) clipMedia(key MediaKey) *Media {
 	if m.Clip, m.Plays, m.Numbered = open, true, pattern != nil; !m.Numbered {
 		m.File = key.Path
 	}
+	m.Audio = media.IsAudio(key.Path)
 	m.NewPlayer = func() media.Player {
 		clip, _ := open() // Load has succeeded
 		play := clip.NewPlayer()

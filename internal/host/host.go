@@ -22,6 +22,10 @@ type Shader struct {
 	Buffers      []*Pass // they draw into textures, in this order, before the image
 	Image, Sound *Pass   // one may be nil
 	Channels     []*Channel
+	// Filter is set if the shader works on pictures that are bound to it, and so takes the first one's size by default.
+	Filter bool
+	// Progress names the parameter that takes a transition from 0 to 1, if the shader is one.
+	Progress string
 
 	disk       files.FS
 	mediaFiles []string
@@ -53,6 +57,10 @@ type Pass struct {
 	Cube     bool             // it draws the faces of a cubemap
 	Uniforms uniform.Names    // those that its host sets
 	Channels []string         // the numbered samplers, which its host declares
+	// Size, if set, gives GLSL for a buffer's width and height under some settings. It may name the picture's size.
+	Size   func(param.Settings) string
+	Bytes  bool // as a buffer, it holds 0 to 1 in eight bits
+	Clears bool // a texel that it discards is zero, and does not keep what it held
 	// FirstUnit names the input of a sampler that has none of its own, if there is such. GL starts
 	// every sampler on the first texture unit, and Shadertoy leaves the shader's own there.
 	FirstUnit string

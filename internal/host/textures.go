@@ -28,6 +28,7 @@ type Media struct {
 	Clip func() (*media.Clip, error)
 	// Numbered says that it is a picture for each frame. Its player is given the frame's number, and not the time.
 	Numbered bool
+	Audio    bool // its two rows are a spectrum and a waveform
 
 	Colour   *[4]float32 // set if it is made of this one colour
 	Keyboard bool
@@ -70,7 +71,8 @@ func redOnly(p imageio.Picture) imageio.Picture {
 // A MediaKey is all that tells one texture from another, so that samplers can share them.
 type MediaKey struct {
 	Path          string
-	Kind          string // of generated media; empty for a file
+	Faces         [texture.CubeFaces]string // the files of a cubemap, if they do not follow from the Path
+	Kind          string                    // of generated media; empty for a file
 	Shape         texture.Shape
 	Flip, RedOnly bool
 	clip          bool // it is played, as video or audio
@@ -103,6 +105,10 @@ func (b *Builder) Shared(key MediaKey, load loader) *Media {
 
 // NoteMediaFile adds a file, or the faces of a cubemap, to the shader's Files.
 func (b *Builder) NoteMediaFile(key MediaKey) {
+	if key.Faces[0] != "" {
+		b.mediaFiles = append(b.mediaFiles, key.Faces[:]...)
+		return
+	}
 	b.mediaFiles = append(b.mediaFiles, (&Channel{Source: key.Path, Cube: key.Shape == texture.Cube}).Files()...)
 }
 
@@ -113,7 +119,7 @@ func (b *Builder) FileMedia(key MediaKey) *Media {
 		return b.clipMedia(key)
 	}
 	return b.Shared(key, func() ([]imageio.Picture, string, error) {
-		layers, err := b.Options.readLayers(key.Path, key.Shape)
+		layers, err := b.Options.readLayers(key)
 		return layers, "", err
 	})
 }
@@ -122,6 +128,12 @@ func (b *Builder) FileMedia(key MediaKey) *Media {
 func (b *Builder) StandIn(name string, shape texture.Shape, warning string) *Media {
 	key := MediaKey{Path: name, Kind: "texture", Shape: shape, Flip: shape == texture.Flat}
 	return b.Shared(key, func() ([]imageio.Picture, string, error) { return StandInLayers(key), warning, nil })
+}
+
+// Placeholder returns a generated photograph for a sampler that the user is expected to bind.
+func (b *Builder) Placeholder(sampler string, wrap texture.Wrap) Input {
+	return Input{Filter: texture.Linear, Wrap: wrap, Media: b.StandIn(sampler, texture.Flat, fmt.Sprintf(
+		"nothing is bound to '%s', so a stand-in takes its place; bind a picture with --channel %[1]s=FILE", sampler))}
 }
 
 // StandInLayers returns the texels of a stand-in, which its name decides.
@@ -139,7 +151,7 @@ func StandInLayers(key MediaKey) []imageio.Picture {
 func (b *Builder) Tune(key MediaKey, warning string) *Media {
 	key.Flip, key.RedOnly = false, true
 	m := b.Shared(key, func() ([]imageio.Picture, string, error) { return []imageio.Picture{standin.Music(0)}, warning, nil })
-	m.Plays, m.NewPlayer = true, func() media.Player {
+	m.Plays, m.Audio, m.NewPlayer = true, true, func() media.Player {
 		return func(_ context.Context, seconds float64) (imageio.Picture, error) {
 			return redOnly(standin.Music(seconds)), nil
 		}
@@ -188,10 +200,12 @@ func (o Options) storedShape(path string) (texture.Shape, error) {
 	return texture.Shape(shape), err
 }
 
-func (o Options) readLayers(path string, shape texture.Shape) (layers []imageio.Picture, err error) {
-	files := []string{path}
-	if shape == texture.Cube {
-		files = o.faceFiles(path)
+func (o Options) readLayers(key MediaKey) (layers []imageio.Picture, err error) {
+	files, shape := []string{key.Path}, key.Shape
+	if key.Faces[0] != "" {
+		files = key.Faces[:]
+	} else if shape == texture.Cube {
+		files = o.faceFiles(key.Path)
 	}
 	for _, file := range files {
 		data, err := o.readOrdinary(file, imageio.MaxFileBytes)

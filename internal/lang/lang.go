@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/welkin-gfx/welkin/internal/lang/types"
+
 	"github.com/welkin-gfx/welkin/internal/budget"
 	"github.com/welkin-gfx/welkin/internal/lang/check"
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
@@ -57,13 +59,17 @@ type Unit struct {
 	// Files are read in order, as one text. There is at least one, and the first may have a #version line.
 	Files []File
 	// Host is GLSL without directives that declares what the shader may use undeclared. The shader's
-	// macros do not reach it, and the shader's declarations hide it.
+	// macros do not reach it, and the shader's declarations hide it. But in GLSL, a uniform or an input with no value
+	// takes that of the variable that it hides, if they have one type.
 	Host    string
 	Defines []Define
 	// Dialect is Cg, or else the #version line picks one of GLSL's.
 	Dialect syntax.Dialect
 	// Libraries are like Host, but in the Dialect. Each is a scope inside the one before.
 	Libraries []string
+	// Size, if set, is GLSL for the width and the height of what the unit draws. It sees only the Host.
+	Size   string
+	Vertex *Vertex // may be nil
 	// Include must always give one file one Name. If it is nil, #include is an error.
 	Include Includer
 	// Evaluate returns the bits of a scalar constant expression.
@@ -94,8 +100,9 @@ type Result struct {
 	Program  *tree.Program
 	Sources  *diag.Sources // explains the program's spans
 	Warnings diag.List
-	Entry    string  // the Name of the entry that was found
-	Passes   []*Pass // those that the shader declares, in order
+	Entry    string      // the Name of the entry that was found
+	Passes   []*Pass     // those that the shader declares, in order
+	Size     []tree.Expr // the Unit's, or nil
 }
 
 // Compile checks a shader. The error is a diag.List.
@@ -112,7 +119,7 @@ func Compile(unit Unit) (*Result, error) {
 	}
 	// A copy, so that the result does not keep the tokens and the syntax tree alive.
 	sources := c.log.Sources
-	return &Result{Program: c.program, Sources: &sources, Warnings: c.log.Warnings, Entry: c.entry, Passes: c.passes}, nil
+	return &Result{Program: c.program, Sources: &sources, Warnings: c.log.Warnings, Entry: c.entry, Passes: c.passes, Size: c.size}, nil
 }
 
 type compilation struct {
@@ -124,25 +131,30 @@ type compilation struct {
 	program      *tree.Program
 	entry        string
 	passes       []*Pass
+	size         []tree.Expr
+	supplied     map[string]*tree.Var // the variables of the layers before the shader
+	inShader     bool
 }
 
 func (c *compilation) run() {
 	c.preprocessor = preprocess.New(&c.log, c.names, c.Include, c.Budget)
 	c.checker = check.New(check.Config{Log: &c.log, Names: c.names, Evaluate: c.evaluate, MacroNames: c.preprocessor.MacroNames})
-	if c.Parameters != nil {
-		c.preprocessor.Override, c.checker.Global = c.Parameters.Macro, c.Parameters.Variable
-	}
+	c.checker.Global, c.supplied = c.global, map[string]*tree.Var{}
 	c.implicit("<host>", c.Host, "", syntax.Loose)
+	if c.Size != "" {
+		c.size = []tree.Expr{c.checkExpression(c.preprocessor.Synthetic("<size>", c.Size, ""))}
+	}
 	if c.Dialect == Cg {
 		c.preprocessor.UseCg()
 	}
 	for _, library := range c.Libraries {
 		c.implicit("<library>", library, "", c.Dialect)
 	}
-	c.log.Stage = diag.Preprocessor
-	for _, define := range c.Defines {
-		c.preprocessor.Define(define.Name, define.Value)
+	if c.Vertex != nil {
+		c.vertex()
 	}
+	c.inShader = true
+	c.define(c.preprocessor)
 	if c.Aside != nil {
 		c.preprocessor.Mark = c.Aside.Written
 	}
@@ -166,6 +178,30 @@ func (c *compilation) run() {
 	}
 	if c.Parameters != nil {
 		c.Parameters.Finish()
+	}
+}
+
+// define starts a preprocessor on the unit's macros.
+func (c *compilation) define(p *preprocess.Preprocessor) {
+	if c.log.Stage = diag.Preprocessor; c.Parameters != nil {
+		p.Override = c.Parameters.Macro
+	}
+	for _, define := range c.Defines {
+		p.Define(define.Name, define.Value)
+	}
+}
+
+// global sees each global variable as it is declared.
+func (c *compilation) global(v *tree.Var) {
+	switch given := c.supplied[v.Name]; {
+	case c.Dialect == Cg:
+	case !c.inShader && v.Storage == tree.Global:
+		c.supplied[v.Name] = v
+	case given != nil && v.Init == nil && (v.Storage == tree.Uniform || v.Storage == tree.Input) && types.Identical(v.Type, given.Type):
+		given.Used, v.Storage, v.Init = true, tree.Global, &tree.Ref{Typed: tree.Typed{At: v.At, T: v.Type}, Var: given}
+	}
+	if c.Parameters != nil {
+		c.Parameters.Variable(v)
 	}
 }
 

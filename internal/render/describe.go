@@ -11,7 +11,7 @@ import (
 // as it is lowered, its uniforms and what it reads, and the places of the samples. No later stage changes a bit, so
 // the text is the same on every back end, and machines that share a picture can compare theirs.
 func Describe(w io.Writer, program *shader.Program, options Options, frame Frame) error {
-	program, err := program.With(options.Film.settingsAt(program.Spec.Settings, frame))
+	program, err := program.With(options.Film.settingsAt(program.FilmSettings(options.Film.Frames), frame))
 	if err != nil {
 		return err
 	}

@@ -160,9 +160,9 @@ func (r *Renderer) keyOf(ctx context.Context, t *target, m moment, steps int) (k
 	}
 	digest := t.Digest()
 	text := appendLayout(binary.AppendUvarint(digest[:], uint64(steps)), t.layout)
-	if t.Declared != nil {
-		text = append(text, 'd') // it treats a discard differently
-	} else if t.Retains() && t.back != nil {
+	if !t.Retains() {
+		text = append(text, 'd') // a discarded texel is zero
+	} else if t.back != nil {
 		text = append(text, t.back.key[:]...) // the texels that it discards come from there
 	}
 	text, _ = binary.Append(text, binary.LittleEndian, words) // words have a fixed size
@@ -210,7 +210,7 @@ func (r *Renderer) call(ctx context.Context, t *target, m moment) (call device.C
 		} else if s = input.front; s == nil {
 			s, err = r.newSurface(input)
 			input.front = s
-		} else if b.Reads && (b.Filter == texture.Mipmap || b.Shape == texture.Cube) {
+		} else if b.Reads && (b.Filter.HasMipmaps() || b.Shape == texture.Cube) {
 			err = s.derive()
 		}
 		if err != nil {

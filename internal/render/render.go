@@ -94,7 +94,7 @@ func newRenderer(program *shader.Program, root *shader.Pass, output device.Outpu
 		return nil, fmt.Errorf("the %s back end cannot look inside a shader, which takes the CPU's exact bits: use --backend cpu", options.Device.Name())
 	}
 	options.Device, options.Threads = options.device(), cmp.Or(options.Threads, runtime.GOMAXPROCS(0))
-	r := &Renderer{options: options, output: output, settings: program.Spec.Settings, media: map[*shader.Picture]*playback{}}
+	r := &Renderer{options: options, output: output, settings: program.FilmSettings(options.Film.Frames), media: map[*shader.Picture]*playback{}}
 	r.graph = newGraph(program, root, options.RedrawBuffers)
 	if film := options.Film; film.Frames > 0 && r.settings.Moves() {
 		// A last value that does not compile is better found now.
@@ -115,7 +115,7 @@ func (r *Renderer) Program() *shader.Program { return r.graph.program }
 // SetProgram changes to another compilation of the same shader. Textures keep their texels, so feedback carries on,
 // and a table that the change does not affect is not drawn again.
 func (r *Renderer) SetProgram(program *shader.Program) {
-	r.settings = program.Spec.Settings
+	r.settings = program.FilmSettings(r.options.Film.Frames)
 	r.use(r.graph.rebuilt(program))
 }
 

@@ -125,6 +125,9 @@ func (c *compiler) newPass(source *host.Pass) *Pass {
 		p.Name = fmt.Sprintf("%s %d", cmp.Or(p.Name, "buffer"), place)
 	}
 	p.form = texture.Layout{Format: texture.Floats, Mipmapped: needsMipmaps(c.Shader, host.Input{Buffer: source})}
+	if source.Bytes {
+		p.form.Format = texture.Bytes
+	}
 	if source.Cube {
 		p.form.Shape, p.form.Half = texture.Cube, true
 	}
@@ -145,7 +148,7 @@ func (c *compiler) newDeclared(unit *Unit, declared *lang.Pass) *Pass {
 		p.Name = declared.Sampler.Name
 	}
 	p.Order += slices.Index(unit.Passes, declared) - lang.MaxPasses
-	p.Unit, p.Declared = unit, declared
+	p.Unit, p.Declared, p.Size = unit, declared, declared.Size
 	p.form = texture.Layout{Format: texture.Floats, Half: declared.Format == "half", Mipmapped: declared.Filter == "mipmap"}
 	if declared.Format == "byte" {
 		p.form.Format = texture.Bytes
@@ -188,6 +191,9 @@ func (c *compiler) check(source *host.Pass) (u *Unit, err error) {
 	u = &Unit{Source: source, Text: source.Unit}
 	if source.Defines != nil {
 		u.Text.Defines = source.Defines(c.Spec.Settings)
+	}
+	if source.Size != nil {
+		u.Text.Size = source.Size(c.Spec.Settings)
 	}
 	u.Text.InterceptIncludes(c.store.include)
 	if c.edit.Text != nil {
@@ -246,8 +252,16 @@ func (p *Pass) codeIn(unit *lang.Result) *lang.Result {
 	return &own
 }
 
+// attach gives a pass its unit, and the size that the unit has for it.
+func (c *compiler) attach(p *Pass) (err error) {
+	if p.Unit, err = c.unit(p.source); err == nil && p.Declared == nil {
+		p.Size = p.Unit.Size
+	}
+	return err
+}
+
 func (c *compiler) compile(p *Pass) (err error) {
-	if p.Unit, err = c.unit(p.source); err != nil {
+	if err := c.attach(p); err != nil {
 		return err
 	}
 	code := p.codeIn(p.Unit.Result)

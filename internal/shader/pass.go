@@ -36,6 +36,8 @@ type Pass struct {
 	Unit  *Unit
 	// Declared is the pass's pragma, or nil if the pass is one of the host's.
 	Declared *lang.Pass
+	// Size holds the expressions for the sides of the pass's texture. It is nil if that has the picture's size.
+	Size []tree.Expr
 	// Checked is the pass's code. Tree is the same, without the globals that it does not need.
 	Checked *lang.Result
 	Tree    *tree.Program
@@ -88,11 +90,11 @@ func (p *Pass) ReadsLate(b Binding) bool {
 }
 
 // Retains reports whether a discarded texel keeps what it held, as on Shadertoy. In a declared pass it is zero.
-func (p *Pass) Retains() bool { return p.Discards && p.Declared == nil }
+func (p *Pass) Retains() bool { return p.Discards && p.Declared == nil && !p.source.Clears }
 
-// HasFixedSize reports whether the pass is a computed texture whose size does not follow the picture's.
+// HasFixedSize reports whether the pass has a size of its own, which does not follow the picture's.
 func (p *Pass) HasFixedSize() bool {
-	return p.Declared != nil && p.Declared.Size != nil && !p.Unit.isRelative(p.Declared.Size...)
+	return p.Size != nil && !p.Unit.isRelative(p.Size...)
 }
 
 // Form returns the layout of the pass's texture, without its size.
@@ -105,26 +107,23 @@ func (p *Pass) Plan(width, height int) (layout texture.Layout, steps int, err er
 	if layout.Shape == texture.Cube {
 		layout.Width, layout.Height, layout.Depth = host.CubeSide, host.CubeSide, texture.CubeFaces
 	}
-	if p.Declared == nil {
-		return layout, steps, nil
-	}
-	if p.Declared.Size != nil {
-		sides, err := p.numbers(p.Declared.Size, width, height)
+	if p.Size != nil {
+		sides, err := p.numbers(p.Size, width, height)
 		if err != nil {
 			return layout, 0, err
 		}
 		sides = append(sides, 1)
 		if !(slices.Min(sides) >= 1 && slices.Max(sides) <= maxSide && sides[0]*sides[1]*sides[2] <= maxTexels) {
 			size := fmt.Sprintf("%.0fx%.0f", sides[0], sides[1])
-			if p.Declared.Volume {
+			if layout.Shape == texture.Volume {
 				size += fmt.Sprintf("x%.0f", sides[2])
 			}
-			return layout, 0, p.errorf(p.Declared.Size[0].Span(), "the size of '%s' comes to %s, but each side must be from 1 to %d, with at most %d texels in all",
-				p.Declared.Sampler.Name, size, maxSide, maxTexels)
+			return layout, 0, p.errorf(p.Size[0].Span(), "the size of '%s' comes to %s, but each side must be from 1 to %d, with at most %d texels in all",
+				p.samplerName(), size, maxSide, maxTexels)
 		}
 		layout.Width, layout.Height, layout.Depth = int(sides[0]), int(sides[1]), int(sides[2])
 	}
-	if p.Declared.Steps != nil {
+	if p.Declared != nil && p.Declared.Steps != nil {
 		count, err := p.numbers([]tree.Expr{p.Declared.Steps}, width, height)
 		if err != nil {
 			return layout, 0, err
@@ -134,6 +133,13 @@ func (p *Pass) Plan(width, height int) (layout texture.Layout, steps int, err er
 		steps = int(count[0])
 	}
 	return layout, steps, nil
+}
+
+func (p *Pass) samplerName() string {
+	if p.Declared != nil {
+		return p.Declared.Sampler.Name
+	}
+	return p.Name
 }
 
 // numbers returns those of a size or of the steps, rounded down.
@@ -166,7 +172,7 @@ func (s *sizes) at(unit *Unit, picture image.Point) map[tree.Expr][]uint32 {
 	}
 	var expressions []tree.Expr
 	given := map[*tree.Var][]uint32{}
-	for _, declared := range unit.Passes {
+	for _, declared := range append([]*lang.Pass{{Size: unit.Size}}, unit.Passes...) {
 		for _, x := range append(slices.Clip(declared.Size), declared.Steps) {
 			legal := x != nil
 			tree.Walk(x, func(node tree.Node) bool {

@@ -98,12 +98,22 @@ func (p *Program) Inspecting(pass *Pass, code *lang.Result) (*Program, error) {
 	next := *p
 	c := newCompiler(&next, p.Units)
 	c.Passes = slices.Clone(p.Passes)
-	c.Image = &Pass{Name: pass.Name, Order: pass.Order, Unit: pass.Unit, Declared: pass.Declared, source: pass.source, form: pass.form, given: pass.given}
+	c.Image = &Pass{Name: pass.Name, Order: pass.Order, Unit: pass.Unit, Declared: pass.Declared, Size: pass.Size, source: pass.source, form: pass.form, given: pass.given}
 	if err := c.lower(c.Image, code); err != nil {
 		return nil, err
 	}
 	c.Units, c.declarations = slices.Clone(p.Units), maps.Clone(p.declarations)
 	return c.Program, c.compileWanted()
+}
+
+// FilmSettings returns the settings for a film of so many frames. A transition runs from its start to its end over the
+// film, unless its progress is set.
+func (p *Program) FilmSettings(frames int) param.Settings {
+	if name := p.Shader.Progress; frames > 1 && p.Has(name) && p.Spec.Settings.Text(name) == "" {
+		moving, _ := p.Spec.Settings.With(name + "=0.0..1.0") // it is well formed
+		return moving
+	}
+	return p.Spec.Settings
 }
 
 // Lint returns the likely slips in the source, but for those of some rules.

@@ -13,7 +13,6 @@ import (
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
 	"github.com/welkin-gfx/welkin/internal/lang/lower"
 	"github.com/welkin-gfx/welkin/internal/lang/tree"
-	"github.com/welkin-gfx/welkin/internal/lang/types"
 	"github.com/welkin-gfx/welkin/internal/texture"
 )
 
@@ -56,10 +55,9 @@ func (s *stage) input(b mathlib.Builder, v *tree.Var, words []*ir.Value) []*ir.V
 		return words[QueryWord:][:1]
 	case "gl_FrontFacing":
 		return []*ir.Value{b.Bool(true)}
-	case "v_texcoord":
-		if v.Type.IsVector() && v.Type.Kind == types.KindFloat {
-			return []*ir.Value{b.FDiv(x, b.Uniform(SizeBuffer, 0)), b.FDiv(y, b.Uniform(SizeBuffer, 1))}
-		}
+	}
+	if v.IsTexcoord() {
+		return []*ir.Value{b.FDiv(x, b.Uniform(SizeBuffer, 0)), b.FDiv(y, b.Uniform(SizeBuffer, 1))}
 	}
 	s.warn(s.pass.Checked.Sources.Warnf(diag.UnsetUniform, v.At, "no vertex shader sets '%s', so it is zero; the picture's coordinates are in v_texcoord", v.Name))
 	return nil
@@ -130,7 +128,11 @@ func (s *stage) addUniform(lowered lower.Uniform) (err error) {
 		case declared != nil:
 			source.Pass = s.newDeclared(p.Unit, declared)
 		case input.Buffer != nil:
-			source.Pass = s.newPass(input.Buffer)
+			if source.Pass = s.newPass(input.Buffer); input.Buffer.Size != nil {
+				if err := s.attach(source.Pass); err != nil {
+					return err
+				}
+			}
 		case input.Media != nil && u.Meaning == uniform.InputTimes:
 			source.Picture = &Picture{Media: input.Media}
 		case input.Media != nil:
@@ -152,7 +154,7 @@ func (s *stage) addUniform(lowered lower.Uniform) (err error) {
 func needsMipmaps(shader *host.Shader, of host.Input) bool {
 	for _, p := range shader.Passes() {
 		for _, input := range p.Inputs {
-			if input.Filter == texture.Mipmap && input.Buffer == of.Buffer && input.Media == of.Media {
+			if input.Filter.HasMipmaps() && input.Buffer == of.Buffer && input.Media == of.Media {
 				return true
 			}
 		}

@@ -7,23 +7,53 @@ import (
 	"github.com/welkin-gfx/welkin/internal/ir/mathlib"
 )
 
-// Filter is how texels are blended.
+// Filter is how texels are blended. It is a set of the flags below, and mostly one of the three that have names.
 type Filter uint8
 
 const (
-	Nearest Filter = iota
-	Linear
-	Mipmap // linear within each of two levels, and between them
+	MagnifyLinear Filter = 1 << iota // blend four texels where the texture is magnified
+	MinifyLinear                     // and where it shrinks
+	Levels                           // read a smaller level where it shrinks
+	BlendLevels                      // and blend the two nearest levels
+
+	Nearest Filter = 0
+	Linear         = MagnifyLinear | MinifyLinear
+	Mipmap         = Linear | Levels | BlendLevels
 )
 
-var filterNames = []string{Nearest: "nearest", Linear: "linear", Mipmap: "mipmap"}
+// HasMipmaps reports whether the filter reads the smaller levels.
+func (f Filter) HasMipmaps() bool { return f&Levels != 0 }
 
-func (f Filter) String() string { return filterNames[f] }
+// NeedsLevel reports whether a lookup has to know how much the texture shrinks.
+func (f Filter) NeedsLevel() bool { return f != Nearest && f != Linear }
+
+// Named returns the closest of the filters that have names.
+func (f Filter) Named() Filter {
+	if f&MagnifyLinear == 0 {
+		return Nearest
+	} else if f.HasMipmaps() {
+		return Mipmap
+	}
+	return Linear
+}
+
+func (f Filter) String() string {
+	return map[Filter]string{Nearest: "nearest", Linear: "linear", Mipmap: "mipmap"}[f.Named()]
+}
 
 // FilterNamed is the inverse of [Filter.String].
 func FilterNamed(name string) (Filter, bool) {
-	i := slices.Index(filterNames, name)
-	return Filter(i), i >= 0
+	f, found := map[string]Filter{"nearest": Nearest, "linear": Linear, "mipmap": Mipmap}[name]
+	return f, found
+}
+
+// GL returns OpenGL's numbers for the minifying and the magnifying filter.
+func (f Filter) GL() (minify, magnify int32) {
+	const nearest, nearestMipmapNearest = 0x2600, 0x2700
+	if minify = nearest + int32(f&MinifyLinear/MinifyLinear); f.HasMipmaps() {
+		minify += nearestMipmapNearest - nearest + 2*int32(f&BlendLevels/BlendLevels)
+	}
+	return minify, nearest + int32(f&MagnifyLinear)
 }
 
 // Wrap is what lies outside 0 to 1. A cube has no outside.
@@ -56,7 +86,7 @@ type Sampler struct {
 
 type value = *ir.Value
 
-// A Lookup is the arguments of a sampling function. Only a Mipmap sampler needs a level: Lod, or else
+// A Lookup is the arguments of a sampling function. Only some filters need a level: Lod, or else
 // DX and DY with any Bias.
 type Lookup struct {
 	At        []value
@@ -98,7 +128,7 @@ func (r reader) level(number value) level {
 }
 
 func (r reader) lastLevel() value {
-	if r.Filter != Mipmap {
+	if !r.Filter.HasMipmaps() {
 		return r.Int(0)
 	}
 	return r.Uniform(r.Buffer, lastLevelWord)
@@ -127,7 +157,7 @@ func (s Sampler) Size(b mathlib.Builder, lod value) []value { return reader{b, s
 func (s Sampler) Fetch(b mathlib.Builder, at []value, lod value) []value {
 	r := reader{b, s}
 	number := r.Int(0)
-	if s.Filter == Mipmap && !lod.IsConst(0) {
+	if s.Filter.HasMipmaps() && !lod.IsConst(0) {
 		number = r.Op2(ir.OpUMin, lod, r.lastLevel())
 	}
 	l, inside := r.level(number), r.Eq(number, lod)
@@ -151,8 +181,10 @@ func (s Sampler) Sample(b mathlib.Builder, lookup Lookup) []value {
 		face = r.project(&lookup)
 	}
 	first := r.firstLevel()
-	if s.Filter != Mipmap {
+	if !s.Filter.NeedsLevel() {
 		return r.normalised(r.filter(first, face, lookup))
+	} else if s.Filter != Mipmap {
+		return r.mixed(first, face, lookup)
 	}
 
 	// Most lookups magnify, and then need neither a logarithm nor a level's place.
@@ -168,6 +200,30 @@ func (s Sampler) Sample(b mathlib.Builder, lookup Lookup) []value {
 	return r.normalised(r.when(r.FLt(r.Float(0), share), sharp, func() []value {
 		return r.lerp(sharp, r.filter(r.level(r.Add(number, r.Int(1))), face, lookup), share)
 	}))
+}
+
+// mixed builds a lookup whose filter has no name, as OpenGL defines it.
+func (r reader) mixed(first level, face value, lookup Lookup) []value {
+	read := func(l level, linear Filter) []value {
+		plain := r
+		if plain.Filter = Nearest; r.Filter&linear != 0 {
+			plain.Filter = Linear
+		}
+		return plain.normalised(plain.filter(l, face, lookup))
+	}
+	shrinks, lod := r.lod(first, lookup)
+	return r.when(shrinks, read(first, MagnifyLinear), func() []value {
+		if !r.Filter.HasMipmaps() {
+			return read(first, MinifyLinear)
+		}
+		exact := r.FMin(lod(), r.IToF(r.lastLevel()))
+		if r.Filter&BlendLevels == 0 {
+			return read(r.level(r.FToI(r.Neg(r.Floor(r.FSub(r.Float(0.5), exact))))), MinifyLinear) // a half rounds down
+		}
+		number := r.FToI(exact)
+		next := r.IMin(r.Add(number, r.Int(1)), r.lastLevel())
+		return r.lerp(read(r.level(number), MinifyLinear), read(r.level(next), MinifyLinear), r.Fract(exact))
+	})
 }
 
 // lod returns whether the level of detail is above zero, and a way to build it.

@@ -175,10 +175,10 @@ func (s *store) bind(unit int, filter texture.Filter, wrap texture.Wrap) {
 	if sampler == 0 {
 		sampler = generate(gl.GenSamplers)
 		s.owner.samplers[key] = sampler
-		filters := [...]int32{texture.Nearest: egl.Nearest, texture.Linear: egl.Linear, texture.Mipmap: egl.LinearMipmapLinear}
+		minify, magnify := filter.GL()
 		wraps := [...]int32{texture.Repeat: egl.Repeat, texture.Clamp: egl.ClampToEdge, texture.Mirror: egl.MirroredRepeat}
-		gl.SamplerParameteri(sampler, egl.TextureMinFilter, filters[filter])
-		gl.SamplerParameteri(sampler, egl.TextureMagFilter, filters[min(filter, texture.Linear)])
+		gl.SamplerParameteri(sampler, egl.TextureMinFilter, minify)
+		gl.SamplerParameteri(sampler, egl.TextureMagFilter, magnify)
 		for _, axis := range []uint32{egl.TextureWrapS, egl.TextureWrapT, egl.TextureWrapR} {
 			gl.SamplerParameteri(sampler, axis, wraps[wrap])
 		}

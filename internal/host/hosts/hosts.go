@@ -7,8 +7,13 @@ import (
 
 	"github.com/welkin-gfx/welkin/internal/budget"
 	"github.com/welkin-gfx/welkin/internal/host"
+	"github.com/welkin-gfx/welkin/internal/host/bonzomatic"
 	"github.com/welkin-gfx/welkin/internal/host/canvas"
+	"github.com/welkin-gfx/welkin/internal/host/ghostty"
+	"github.com/welkin-gfx/welkin/internal/host/isf"
+	"github.com/welkin-gfx/welkin/internal/host/sandbox"
 	"github.com/welkin-gfx/welkin/internal/host/shadertoy"
+	"github.com/welkin-gfx/welkin/internal/host/transition"
 	"github.com/welkin-gfx/welkin/internal/host/unity"
 	"github.com/welkin-gfx/welkin/internal/host/vscode"
 	"github.com/welkin-gfx/welkin/internal/lang"
@@ -18,9 +23,14 @@ import (
 // table lists the hosts in the order in which they are asked about a source. The canvas takes any file.
 var table = []*host.Host{
 	&shadertoy.Host,
+	&isf.Host,
+	&transition.Host,
 	&unity.Host,
 	&canvas.Host,
 	&vscode.Host,
+	&ghostty.Host,
+	&sandbox.Host,
+	&bonzomatic.Host,
 }
 
 // Read reads a shader. Its host is told from its content.

@@ -26,9 +26,10 @@ var Host = host.Host{
 		}
 		return fromJSON(b, s.Text)
 	},
-	Finish: declareChannels,
-	Prelude: `uniform vec3 iResolution, iChannelResolution[4];
-uniform float iTime, iGlobalTime, iTimeDelta, iFrameRate, iSampleRate, iChannelTime[4];
+	Finish:   func(_ *host.Builder, p *host.Pass) { declareChannels(p) },
+	Samplers: []string{"iChannel"},
+	Prelude: `uniform vec3 iResolution;
+uniform float iTime, iGlobalTime, iTimeDelta, iFrameRate, iSampleRate;
 uniform vec4 iMouse, iDate;
 uniform int iFrame;
 void st_assert(bool holds) {}
@@ -40,16 +41,6 @@ void st_assert(bool holds, int colour) {}
 		"iTimeDelta": uniform.TimeDelta, "iFrameRate": uniform.FrameRate, "iSampleRate": uniform.SampleRate,
 		"iMouse": uniform.Mouse, "iDate": uniform.Date, "iChannelResolution": uniform.InputSizes, "iChannelTime": uniform.InputTimes,
 	},
-}
-
-// declareChannels declares the numbered samplers to suit what they read.
-func declareChannels(_ *host.Builder, p *host.Pass) {
-	for i := range 10 {
-		name := fmt.Sprint("iChannel", i)
-		if input, bound := p.Inputs[name]; p.Channels != nil && (bound || i < len(p.Channels)) {
-			p.Unit.Host += fmt.Sprintf("uniform %s %s;\n", input.Shape().SamplerType(), name)
-		}
-	}
 }
 
 // IsExport reports whether a text is JSON: it opens with a bracket that no code begins with. Cg may begin
@@ -192,5 +183,6 @@ func fromFolder(b *host.Builder, folder string) error {
 			return err
 		}
 	}
+	inferShapes(b, passes[CubeA])
 	return nil
 }

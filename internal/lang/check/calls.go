@@ -173,6 +173,26 @@ func (c *Checker) typeList(args []tree.Expr) string {
 	return strings.Join(names, ", ")
 }
 
+// misshapen returns the name of a sampler among the arguments, if a call would be right with a cube or a volume in its place.
+func (c *Checker) misshapen(candidates []*overload, args []tree.Expr) string {
+	for i, arg := range args {
+		sampler, named := arg.(*tree.Ref)
+		if !named || arg.Type().Kind != types.KindSampler {
+			continue
+		}
+		for _, o := range candidates {
+			fits := len(o.params) == len(args) && (o.params[i].Name == "samplerCube" || o.params[i].Name == "sampler3D")
+			for k := range args {
+				fits = fits && (k == i || c.takes(o, k, args[k]))
+			}
+			if fits {
+				return sampler.Var.Name
+			}
+		}
+	}
+	return ""
+}
+
 func (c *Checker) noOverload(e *syntax.Call, overloads []overload, args []tree.Expr) {
 	candidates := make([]*overload, len(overloads))
 	for i := range overloads {
@@ -195,10 +215,8 @@ func (c *Checker) noOverload(e *syntax.Call, overloads []overload, args []tree.E
 		report = c.errorf(args[wrong].Span(), "argument %d of '%s' must be %s, not %s",
 			wrong+1, closest.name, closest.params[wrong], args[wrong].Type())
 	}
-	if len(args) > 1 && args[0].Type() == types.Named("sampler2D") && args[1].Type() == types.Vector(types.KindFloat, 3) {
-		if sampler, ok := args[0].(*tree.Ref); ok {
-			report.About(diag.SamplerShape, sampler.Var.Name)
-		}
+	if sampler := c.misshapen(candidates, args); sampler != "" {
+		report.About(diag.SamplerShape, sampler)
 	}
 	const shown = 3
 	for _, o := range candidates[:min(len(candidates), shown)] {

@@ -73,7 +73,7 @@ func (l *lowerer) texture(e *tree.Builtin, args [][]value) []value {
 		}
 		return sampler.Fetch(l.Builder, lookup.At, lookup.Lod)
 	}
-	if sampler.Filter == texture.Mipmap && e.TakesDerivatives() {
+	if sampler.Filter.NeedsLevel() && e.TakesDerivatives() {
 		for _, x := range lookup.At {
 			lookup.DX, lookup.DY = append(lookup.DX, l.quadDerivative(ir.OpDerivX, x)), append(lookup.DY, l.quadDerivative(ir.OpDerivY, x))
 		}

@@ -73,6 +73,9 @@ func (p *Preprocessor) directive() {
 			p.once[p.input().file.Name] = true
 		} else if len(rest) > 0 && p.names.Spell(rest[0]) == "welkin" {
 			p.Pragmas = append(p.Pragmas, p.expandInParentheses(rest))
+		} else if len(rest) > 0 && p.names.Spell(rest[0]) == "glslify" && strings.Contains(p.spell(rest), "require") {
+			p.log.Errorf(rest[0].At, "this shader needs glslify to gather its modules").As(diag.Unsupported).
+				Hint("run it first, as in: npx glslify shader.glsl -o whole.glsl")
 		}
 	default:
 		p.log.Errorf(word.At, "unknown directive #%.40s", name).Suggest(name, directives)

@@ -74,7 +74,7 @@ func WindowInput(v *tree.Var, fragCoord, size string) string {
 		return fragCoord
 	case v.Name == "gl_FrontFacing":
 		return "true"
-	case v.Name == "v_texcoord" && v.Type.IsVector() && v.Type.Kind == types.KindFloat:
+	case v.IsTexcoord():
 		return fmt.Sprintf("%v(vec4(%s.xy / %s, 0.0, 0.0))", v.Type, fragCoord, size)
 	}
 	return ""

@@ -65,3 +65,8 @@ type Func struct {
 	Result *types.Type
 	Body   *Block
 }
+
+// IsTexcoord reports whether an input is the one that runs from 0 to 1 across what is drawn.
+func (v *Var) IsTexcoord() bool {
+	return v.Name == "v_texcoord" && v.Type.IsVector() && v.Type.Kind == types.KindFloat
+}

@@ -36,8 +36,6 @@ const (
 	TextureWrapT            = 0x2803
 	TextureWrapR            = 0x8072
 	Nearest                 = 0x2600
-	Linear                  = 0x2601
-	LinearMipmapLinear      = 0x2703
 	Repeat                  = 0x2901
 	ClampToEdge             = 0x812F
 	MirroredRepeat          = 0x8370

@@ -60,7 +60,9 @@ export interface Sampler {
   name: string;
   from: "pass" | "picture";
   index: number;
-  filter: "nearest" | "linear" | "mipmap";
+  /** WebGL's numbers for the two filters. */
+  minify: GLenum;
+  magnify: GLenum;
   wrap: "repeat" | "clamp" | "mirror";
   /** Whether it gets the texels of this frame, those of the frame before, or only the size. */
   reads: "now" | "late" | "size";

@@ -112,7 +112,8 @@ export class Device {
 
   private isFiltered(form: Form): boolean {
     const { passes, pictures } = this.description;
-    const filters = (s: Sampler) => s.filter !== "nearest" && (s.from === "pass" ? passes : pictures)[s.index] === form;
+    const blends = (s: Sampler) => s.minify !== this.gl.NEAREST || s.magnify !== this.gl.NEAREST;
+    const filters = (s: Sampler) => blends(s) && (s.from === "pass" ? passes : pictures)[s.index] === form;
     return passes.some(({ code }) => code?.samplers.some(filters));
   }
 
@@ -179,7 +180,7 @@ export class Device {
       gl.bindTexture(texture.target, texture.handle);
       gl.bindSampler(unit, this.sampler(sampler));
       gl.uniform1i(locate(sampler.name), unit);
-      if (sampler.filter === "mipmap" && sampler.reads !== "size" && texture.derived !== texture.version) {
+      if (sampler.minify >= gl.NEAREST_MIPMAP_NEAREST && sampler.reads !== "size" && texture.derived !== texture.version) {
         gl.generateMipmap(texture.target);
         texture.derived = texture.version;
       }
@@ -187,13 +188,14 @@ export class Device {
     gl.drawArrays(gl.TRIANGLES, 0, 3);
   }
 
-  private sampler({ filter, wrap }: Sampler): WebGLSampler {
+  private sampler({ minify, magnify, wrap }: Sampler): WebGLSampler {
     const { gl } = this;
-    let sampler = this.samplers.get(filter + wrap);
+    const key = [minify, magnify, wrap].join();
+    let sampler = this.samplers.get(key);
     if (!sampler) {
-      this.samplers.set(filter + wrap, (sampler = gl.createSampler()));
-      gl.samplerParameteri(sampler, gl.TEXTURE_MIN_FILTER, { nearest: gl.NEAREST, linear: gl.LINEAR, mipmap: gl.LINEAR_MIPMAP_LINEAR }[filter]);
-      gl.samplerParameteri(sampler, gl.TEXTURE_MAG_FILTER, filter === "nearest" ? gl.NEAREST : gl.LINEAR);
+      this.samplers.set(key, (sampler = gl.createSampler()));
+      gl.samplerParameteri(sampler, gl.TEXTURE_MIN_FILTER, minify);
+      gl.samplerParameteri(sampler, gl.TEXTURE_MAG_FILTER, magnify);
       for (const axis of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T, gl.TEXTURE_WRAP_R]) {
         gl.samplerParameteri(sampler, axis, { repeat: gl.REPEAT, clamp: gl.CLAMP_TO_EDGE, mirror: gl.MIRRORED_REPEAT }[wrap]);
       }
