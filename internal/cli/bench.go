@@ -86,6 +86,9 @@ func bench(cmd *cobra.Command, flags *drawingFlags, input string, frames int) (*
 	}
 	start := time.Now()
 	program, err := flags.input.load(shader.Spec{Source: file, Projection: host.Projection(flags.quality.projection)})
+	if err == nil {
+		err = flags.frame.followInput(cmd, program, &frame)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -107,6 +107,9 @@ func (f *diffFlags) sides(cmd *cobra.Command, args []string) (sides [2]imageio.P
 			continue
 		}
 		program, err := f.input.loadInput(name, shader.Spec{})
+		if err == nil && (file.Width == 0 || f.frame.size == inputSize) {
+			err = f.frame.followInput(cmd, program, &frame)
+		}
 		if err != nil {
 			return sides, err
 		}

@@ -12,7 +12,11 @@ import (
 	"github.com/welkin-gfx/welkin/internal/device/gpu"
 	"github.com/welkin-gfx/welkin/internal/engine/backends"
 	"github.com/welkin-gfx/welkin/internal/render"
+	"github.com/welkin-gfx/welkin/internal/shader"
 )
+
+// usualSize is the default of --size, and inputSize the word for the size of the first bound picture.
+const usualSize, inputSize = "1280x720", "input"
 
 // frameFlags choose a picture's size and moment.
 type frameFlags struct {
@@ -23,7 +27,7 @@ type frameFlags struct {
 
 func (f *frameFlags) addTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.size, "size", "1280x720", "the picture's size in pixels, as `WxH`")
+	flags.StringVar(&f.size, "size", usualSize, "the picture's size in pixels, as `WxH`, or input for that of the first bound picture")
 	flags.Float64Var(&f.time, "time", 0, "the moment to draw, in `SECONDS`")
 	flags.Int32Var(&f.frame, "frame", 0, "the moment to draw, as frame `N`")
 	flags.Float64Var(&f.fps, "fps", 60, "`N` frames a second")
@@ -61,7 +65,11 @@ func parseMouse(text string) (mouse [4]float64, err error) {
 }
 
 func (f *frameFlags) resolve(cmd *cobra.Command) (frame render.Frame, err error) {
-	if frame.Width, frame.Height, err = parseSize(f.size); err != nil {
+	size := f.size
+	if size == inputSize {
+		size = usualSize // until followInput
+	}
+	if frame.Width, frame.Height, err = parseSize(size); err != nil {
 		return frame, err
 	}
 	const maxRate = 1e6
@@ -82,6 +90,20 @@ func (f *frameFlags) resolve(cmd *cobra.Command) (frame render.Frame, err error)
 		return frame, usagef("--time %v is out of range: at %v frames a second the limit is %.0f", f.time, f.fps, frame.MaxTime())
 	}
 	return frame.AtTime(f.time), nil
+}
+
+// followInput gives a frame the size of the first bound picture, if --size asks for that. For a filter it is the default.
+func (f *frameFlags) followInput(cmd *cobra.Command, program *shader.Program, frame *render.Frame) error {
+	asked := f.size == inputSize
+	if !asked && !(program.Shader.Filter && f.size == usualSize && !cmd.Flags().Changed("size")) {
+		return nil
+	}
+	if picture := program.FirstInput(!asked); picture != nil {
+		frame.Width, frame.Height = picture.Layout.Width, picture.Layout.Height
+	} else if asked {
+		return usagef("--size input needs a picture or a clip that the shader reads: bind one, as with --channel 0=FILE")
+	}
+	return nil
 }
 
 var backendNames = strings.Join(backends.Names, ", ") + ", " + gpu.Backend

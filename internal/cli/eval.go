@@ -85,6 +85,9 @@ func (f *evalFlags) run(cmd *cobra.Command, args []string) (err error) {
 		}
 	}
 	program, err := f.input.load(spec)
+	if err == nil {
+		err = f.frame.followInput(cmd, program, &frame)
+	}
 	if err != nil {
 		if _, missing := os.Stat(text); len(args) == 1 && missing == nil {
 			return usagef("%s is an INPUT: give an EXPRESSION after it", text)

@@ -45,6 +45,9 @@ func (f *labFlags) open(cmd *cobra.Command, input string) (subject *lab.Subject,
 		return nil, err
 	}
 	program, err := f.input.loadInput(input, shader.Spec{})
+	if err == nil {
+		err = f.frame.followInput(cmd, program, &frame)
+	}
 	if err != nil {
 		return nil, err
 	}

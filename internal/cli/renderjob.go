@@ -37,10 +37,13 @@ func (j *renderJob) load(parsed *host.Shader, spec shader.Spec) (err error) {
 	if j.out.hasSound() && !j.film.mute {
 		spec.Goal = shader.ForFilm
 	}
-	if j.program, err = j.drawing.input.compile(parsed, spec); err != nil || j.program.Shown == nil {
+	if j.program, err = j.drawing.input.compile(parsed, spec); err != nil {
 		return err
 	}
 	first := &j.options.Film.First
+	if err := j.drawing.frame.followInput(j.cmd, j.program, first); err != nil || j.program.Shown == nil {
+		return err
+	}
 	j.options.Resolution = image.Pt(first.Width, first.Height)
 	if first.Width, first.Height, err = j.program.PictureSize(first.Width, first.Height); err != nil {
 		return err

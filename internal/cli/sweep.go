@@ -46,10 +46,6 @@ func (f *sweepFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	width, height, err := parseSize(f.frame.size)
-	if err != nil {
-		return err
-	}
 	axes, cells := make([]sweep.Axis, len(f.vary)), 1
 	for i, text := range f.vary {
 		if axes[i], err = sweep.ParseAxis(text); err != nil {
@@ -57,12 +53,12 @@ func (f *sweepFlags) run(cmd *cobra.Command, args []string) error {
 		}
 		cells *= len(axes[i].Values)
 	}
-	if err := sweep.CheckAxes(axes, width, height); err != nil {
-		return usageError{err}
-	}
 	subject, err := f.open(cmd, args[0])
 	if err != nil {
 		return err
+	}
+	if err := sweep.CheckAxes(axes, subject.Frame.Width, subject.Frame.Height); err != nil {
+		return usageError{err}
 	}
 	bar := newProgress(cells, "cells")
 	result, err := sweep.Run(context.Background(), subject, axes, func() { bar.add(1) })

@@ -153,7 +153,7 @@ func (b *Builder) channelInput(c *Channel, p *Pass) (Input, error) {
 	switch named := b.passesCalled(c.Source); {
 	case c.Picture != nil:
 		load := func() ([]imageio.Picture, string, error) { return []imageio.Picture{*c.Picture}, "", nil }
-		return c.Showing(&Media{Name: c.Source, Flip: or(c.Flip, true), Load: load}), nil
+		return c.Showing(&Media{Name: c.Source, Flip: or(c.Flip, true), Supplied: true, Load: load}), nil
 	case c.Source == "self" && p != b.Sound:
 		return c.Reading(p), nil
 	case c.Source == "keyboard":

@@ -30,6 +30,7 @@ type Media struct {
 	Numbered bool
 	Audio    bool // its two rows are a spectrum and a waveform
 
+	Supplied bool        // it is a picture or a video of the user's, and neither a stand-in nor a sound
 	Colour   *[4]float32 // set if it is made of this one colour
 	Keyboard bool
 }
@@ -81,7 +82,7 @@ type MediaKey struct {
 // Shared returns the media of a key, which load supplies the first time.
 func (b *Builder) Shared(key MediaKey, load loader) *Media {
 	if b.media[key] == nil {
-		b.media[key] = &Media{Name: key.Path, Shape: key.Shape, Flip: key.Flip, Load: func() ([]imageio.Picture, string, error) {
+		b.media[key] = &Media{Name: key.Path, Shape: key.Shape, Flip: key.Flip, Supplied: key.Kind == "" && !media.IsAudio(key.Path), Load: func() ([]imageio.Picture, string, error) {
 			if kept := b.Options.Cache.get(key); kept != nil {
 				return kept()
 			}

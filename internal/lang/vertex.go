@@ -24,7 +24,7 @@ func (c *compilation) vertex() {
 	if len(c.log.Errors) > 0 {
 		c.log.Stop()
 	}
-	decls := c.parse(tokens, syntax.Loose)
+	decls := c.parse(tokens, syntax.Loose, nil)
 	var names []string
 	for _, decl := range decls {
 		d, isVariable := decl.(*syntax.VarDecl)

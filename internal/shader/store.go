@@ -100,3 +100,21 @@ func (p *Program) Read() ([]Included, []*Picture) {
 	defer p.store.mutex.Unlock()
 	return slices.Clone(p.store.included), slices.Clone(p.store.pictures)
 }
+
+// FirstInput returns the first 2D picture or clip that is bound by a channel and read. Failing that, and unless only
+// channels count, it is the first that the shader binds from a file. It may be nil.
+func (p *Program) FirstInput(onlyChannels bool) *Picture {
+	_, pictures := p.Read()
+	pictures = slices.DeleteFunc(pictures, func(picture *Picture) bool { return !picture.Media.Supplied || picture.Media.Shape != texture.Flat })
+	for _, channel := range p.Shader.Channels {
+		for _, picture := range pictures {
+			if picture.Media.Name == channel.Source {
+				return picture
+			}
+		}
+	}
+	if onlyChannels || len(pictures) == 0 {
+		return nil
+	}
+	return pictures[0]
+}

@@ -30,6 +30,7 @@ void main() { welkin_colour = transition(v_texcoord); }`}
 
 var (
 	definition  = syntax.Pattern(`\bvec4\s+transition\s*\([^,)]*\)`)
+	otherEntry  = syntax.Pattern(`\bvoid\s+main(?:Image)?\s*\(|#\s*define\s+mainImage\b`)
 	declaration = syntax.Pattern(`\buniform\s+(?:(?:low|medium|high)p\s+)?(\w+)\s+(\w+(?:\s*,\s*\w+)*)\s*;`)
 	word        = syntax.Pattern(`\w+`)
 	// A default is in a comment after the name, or else after the whole declaration.
@@ -37,8 +38,11 @@ var (
 )
 
 func recognise(s host.Source) bool {
-	return bytes.Contains(s.Text, []byte("transition")) && definition().Match(host.WithoutComments(s.Text)) &&
-		host.Places(s.Text, "main", 1) == nil && host.Places(s.Text, "mainImage", 1) == nil
+	if !bytes.Contains(s.Text, []byte("transition")) {
+		return false
+	}
+	code := host.WithoutComments(s.Text)
+	return definition().Match(code) && !otherEntry().Match(code)
 }
 
 func read(b *host.Builder, source host.Source) error {

@@ -181,11 +181,11 @@ func (c *Checker) misshapen(candidates []*overload, args []tree.Expr) string {
 			continue
 		}
 		for _, o := range candidates {
-			fits := len(o.params) == len(args) && (o.params[i].Name == "samplerCube" || o.params[i].Name == "sampler3D")
-			for k := range args {
-				fits = fits && (k == i || c.takes(o, k, args[k]))
+			if len(o.params) != len(args) || o.params[i].Name != "samplerCube" && o.params[i].Name != "sampler3D" {
+				continue
 			}
-			if fits {
+			others := slices.Clone(args)
+			if others[i] = (&tree.Ref{Typed: tree.Typed{T: o.params[i]}, Var: sampler.Var}); c.firstMismatch(o, others) == len(args) {
 				return sampler.Var.Name
 			}
 		}
