@@ -35,9 +35,9 @@ var orb = Course{
 		Title: Text{"Turn it to the light", "法线与光照"},
 		Body: Text{
 			"A disc becomes a ball when it is shaded. For that we need the normal, the direction in which the surface faces. On a sphere it points straight out from the centre.\n" +
-				"A surface catches most light when it faces the sun, and none when it is edge on. The `dot` of the two directions measures exactly that: this is Lambert's law. A little light from the sky keeps the dark side from being black.",
+				"A surface catches most light when it faces the sun, and none when it is edge on. The `dot` of the two directions measures exactly that: this is Lambert's law. A little light from all around keeps the dark side from being black.",
 			"有了明暗，圆片才会变成球。为此需要法线，也就是表面的朝向。球面的法线从球心笔直指向外面。\n" +
-				"表面正对太阳时受光最多，与阳光平行时完全不受光。两个方向的点积 `dot` 恰好描述了这一点，这就是兰伯特定律。再加一点来自天空的环境光，背光面就不至于漆黑一片。",
+				"表面正对太阳时受光最多，与阳光平行时完全不受光。两个方向的点积 `dot` 恰好描述了这一点，这就是兰伯特定律。再加一点环境光，背光面就不至于漆黑一片。",
 		},
 		Try: Exercise{Tool: Probe, Subject: "facing", Text: Text{
 			"Probe `facing`. It is 1 where the sun is straight overhead, and falls to 0 where night begins. The stripes mark pixels that never ran this line.",
@@ -100,8 +100,8 @@ var orb = Course{
 				"这些光大多来自灯的附近。以灯为顶点，按相等的角度步进，采样点就会集中在那里，平方反比衰减也顺带算了进去。这是 Kulla 和 Fajardo 提出的等角采样。",
 		},
 		Try: Exercise{Tool: Slider, Subject: "dust", From: 0, To: 0.3, Text: Text{
-			"Take `dust` to 0, and the shafts vanish, though the floor is lit as before. Raise it, and follow one shaft from its hole to its patch on the floor.",
-			"把 `dust` 调到 0，光束消失了，地面却照样亮着。再把它调大，试着顺着一道光束，从孔一直看到地上的光斑。",
+			"Take `dust` to 0, and the shafts vanish, though the floor is lit as before. Raise it while it plays, and the shafts sweep round with the holes.",
+			"把 `dust` 调到 0，光束消失了，地面却照样亮着。再一边播放一边把它调大，看光束怎样随着孔洞一起转动。",
 		}},
 	}, {
 		Title: Text{"Polish it", "抛光"},

@@ -16,8 +16,8 @@ var sea = Course{
 				"我们看的是 `z` 米外的一个水面切片。近大远小，所以要除以这个距离。接着每个像素用 `below` 判断自己是否在水面以下。`smoothstep` 让边界在两个像素内平滑过渡，这样就没有锯齿。",
 		},
 		Try: Exercise{Tool: Slider, Subject: "wavelength", From: 4, To: 30, Text: Text{
-			"Change `wavelength`. The height changes with it, because we divide by `k`. What stays the same is the steepness, here 0.3. A real wave breaks at about 0.44.",
-			"改变 `wavelength`。浪高也会跟着变，因为振幅除以了 `k`。保持不变的是波陡，这里是 0.3。真实的波浪到 0.44 左右就会破碎。",
+			"Change `wavelength`. The height changes with it, because we divide by `k`. What stays the same is the steepness, which is the amplitude times `k`: here 0.3. A real wave breaks at about 0.44.",
+			"改变 `wavelength`。浪高也会跟着变，因为振幅除以了 `k`。保持不变的是波陡，即振幅与波数之积，这里是 0.3。真实的波浪到 0.44 左右就会破碎。",
 		}},
 	}, {
 		Title: Text{"Make it travel", "让波浪前进"},

@@ -64,8 +64,8 @@ var tunnel = Course{
 				"如果密度朝那个方向减小，我们就在云团的向阳面；如果增大，就在背阴面。这其实是方向导数，只用一次减法，云就有了立体感。我们还把云调浓了一些，让形体更清楚。",
 		},
 		Try: Exercise{Tool: Slider, Subject: "sun", From: -1, To: 1, Text: Text{
-			"Move the three sliders of `sun`. Light the cloud from the left, and then from below. With z at 1 the sun is behind it, and the side that you see goes dark.",
-			"拖动 `sun` 的三个滑块，让光从左边照过来，再从下面照上来。z 为 1 时太阳在云的背后，朝向你的这一面就暗了下去。",
+			"Move the three sliders of `sun`. Light the cloud from the left, and then from below. At 0, 0, 1 the sun is behind it, and the side that you see goes dark.",
+			"拖动 `sun` 的三个滑块，让光从左边照过来，再从下面照上来。调成 0、0、1 时，太阳在云的背后，朝向你的这一面就暗了下去。",
 		}},
 	}, {
 		Title: Text{"Turn it inside out", "把云里外翻转"},

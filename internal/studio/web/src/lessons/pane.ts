@@ -117,7 +117,7 @@ class Lesson {
       return;
     }
     const at = own.from + column + 1;
-    this.select(at, at + subject.length);
+    if (tool !== "slider") this.select(at, at + subject.length);
     if (tool === "slider") {
       const slider = document.querySelector<HTMLElement>(`#controls [type=range]:is([name="${subject}"], [name="${subject}.x"])`);
       slider?.focus();
