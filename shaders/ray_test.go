@@ -6,18 +6,6 @@ import (
 	"testing"
 )
 
-func TestCamera(t *testing.T) {
-	// Ahead, then up a picture 200 high with a lens of 1, and right: atan(1/2) from ahead.
-	results := sample(t, 256, "", `
-		vec3 eye = u.xyz, ahead = heading(v.xy);
-		mat3 camera = wkLookAt(eye, eye + 3.0 * ahead, 0.0);
-		vec2 size = vec2(300, 200);
-		vec3 up = wkCameraRay(camera, 1.0, vec2(150, 200), size), right = wkCameraRay(camera, 1.0, vec2(250, 100), size);
-		return vec4(dot(wkCameraRay(camera, 1.0, 0.5 * size, size), ahead), dot(up, ahead), dot(cross(right, up), ahead),
-			dot(wkLookAt(eye, eye + ahead, u.w)[0], camera[1]) + camera[0].y);`)
-	agree(t, results, 1e-4, func(u, _ vec) vec { return vec{1, 2 / math.Sqrt(5), 0.2, math.Sin(u[3])} })
-}
-
 func TestCompassCamera(t *testing.T) {
 	// The middle of the top edge is half the field of view above the pitch, on the same bearing.
 	results := sample(t, 256, "", `

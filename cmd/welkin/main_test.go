@@ -78,3 +78,9 @@ func TestReadmeExample(t *testing.T) {
 		t.Fatal(err)
 	}
 }
+
+func TestTheLibrarysOwnTests(t *testing.T) {
+	if out, err := exec.Command("welkin", "test", "../../shaders/testdata").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+}

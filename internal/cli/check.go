@@ -19,42 +19,67 @@ import (
 )
 
 type checkFlags struct {
-	input  inputFlags
-	noWarn []string
-	json   bool
-	dumpIR string
+	input                 inputFlags
+	noWarn                []string
+	json, library, werror bool
+	dumpIR                string
 }
 
 // A finding is a diagnostic as tools get it.
 type finding struct {
-	Severity  string    `json:"severity"`
-	Code      diag.Code `json:"code"`
-	Rule      diag.Code `json:"rule,omitempty"` // the code again, if --no-warn takes it
-	File      string    `json:"file,omitempty"`
-	Line      int       `json:"line,omitempty"`
-	Column    int       `json:"column,omitempty"`
-	EndLine   int       `json:"endLine,omitempty"`
-	EndColumn int       `json:"endColumn,omitempty"`
-	Message   string    `json:"message"`
+	Severity string    `json:"severity"`
+	Code     diag.Code `json:"code"`
+	Rule     diag.Code `json:"rule"` // the same
+	remark
+	Notes []remark `json:"notes,omitempty"`
+	Fix   *fix     `json:"fix,omitempty"`
 }
 
-func findingOf(d diag.Diagnostic) finding {
-	f := finding{
-		Severity: d.Severity.String(), Code: d.Code, Message: d.Message, File: d.Location.File,
-		Line: d.Location.Line, Column: d.Location.Column, EndLine: d.End.Line, EndColumn: d.End.Column,
+// A remark is a message, and the place that it is about, if any.
+type remark struct {
+	File      string `json:"file,omitempty"`
+	Line      int    `json:"line,omitempty"`
+	Column    int    `json:"column,omitempty"`
+	EndLine   int    `json:"endLine,omitempty"`
+	EndColumn int    `json:"endColumn,omitempty"`
+	Message   string `json:"message"`
+}
+
+// A fix is the text to put in a place.
+type fix struct {
+	remark
+	Text string `json:"text"`
+}
+
+func remarkAt(start, end diag.Location, message string) remark {
+	return remark{start.File, start.Line, start.Column, end.Line, end.Column, message}
+}
+
+// findingsOf returns those of an error about an input, which may be nil.
+func findingsOf(input string, err error) (findings []finding) {
+	list, isList := errors.AsType[diag.List](err)
+	if err != nil && !isList {
+		return []finding{{Severity: diag.Error.String(), Code: diag.Input, Rule: diag.Input, remark: remark{File: input, Message: err.Error()}}}
 	}
-	if lint.IsRule(d.Code) {
-		f.Rule = d.Code
+	for _, d := range list {
+		f := finding{Severity: d.Severity.String(), Code: d.Code, Rule: d.Code, remark: remarkAt(d.Location, d.End, d.Message)}
+		for _, note := range d.Notes {
+			f.Notes = append(f.Notes, remarkAt(note.Location, note.End, note.Message))
+		}
+		if d.Fix != nil {
+			f.Fix = &fix{remarkAt(d.Fix.Location, d.Fix.End, d.Fix.Title), d.Fix.Text}
+		}
+		findings = append(findings, f)
 	}
-	return f
+	return findings
 }
 
 func checkCommand() *cobra.Command {
 	var f checkFlags
 	help := `Report the errors in shaders, and likely slips, without drawing them.
 
-Warnings do not change the exit status. Switch one off with --no-warn NAME, or for
-one line with a comment on it: // welkin: no-warn NAME
+Warnings change the exit status only with --werror. Switch one off with --no-warn NAME,
+or for one line with a comment on it: // welkin: no-warn NAME
 `
 	for _, rule := range lint.Rules {
 		help += fmt.Sprintf("\n  %-20s %s", rule.Code, rule.Summary)
@@ -63,10 +88,12 @@ one line with a comment on it: // welkin: no-warn NAME
 		Use:     "check INPUT...",
 		Short:   "Report the errors in shaders, and likely slips, without drawing them",
 		Long:    help,
-		Example: "  welkin check *.glsl --no-warn sine-hash",
+		Example: "  welkin check *.glsl --no-warn sine-hash\n  welkin check --library --werror lib/*.glsl",
 		Args:    takes("INPUT...", 1, math.MaxInt),
 	}
 	cmd.Flags().StringSliceVar(&f.noWarn, "no-warn", nil, "switch off the warning called `NAME`, or all")
+	cmd.Flags().BoolVar(&f.library, "library", false, "accept files that have no entry point")
+	cmd.Flags().BoolVar(&f.werror, "werror", false, "fail on warnings too")
 	cmd.Flags().BoolVar(&f.json, "json", false, "print JSON")
 	choiceFlag(cmd, &f.dumpIR, "dump-ir", "", "print the compiler's IR after `PASS`: "+strings.Join(engine.PassNames(), ", "), engine.PassNames()...)
 	exclusive(cmd, "json", "dump-ir")
@@ -83,22 +110,16 @@ func (f *checkFlags) run(inputs []string) (outcome error) {
 	findings := []finding{}
 	for _, input := range inputs {
 		found, err := f.check(input, off)
-		var failures diag.List
-		switch {
-		case errors.As(err, new(usageError)):
+		if errors.As(err, new(usageError)) {
 			return err
-		case err != nil && !errors.As(err, &failures):
-			findings = append(findings, finding{Severity: diag.Error.String(), Code: diag.Input, File: input, Message: err.Error()})
-			report(err)
-		}
-		if err != nil {
+		} else if err != nil || f.werror && len(found) > 0 {
 			outcome = errReported
 		}
-		for _, d := range append(found, failures...) {
-			findings = append(findings, findingOf(d))
-			if !f.json {
-				report(diag.List{d})
-			}
+		if err == nil && len(found) > 0 {
+			err = found
+		}
+		if findings = append(findings, findingsOf(input, err)...); err != nil && !(f.json && errors.As(err, new(diag.List))) {
+			report(err)
 		}
 	}
 	if f.json {
@@ -118,10 +139,16 @@ func (f *checkFlags) check(input string, off []diag.Code) (found diag.List, err 
 		return nil, err
 	}
 	program, err := shader.Load(spec)
+	if diag.Has(err, diag.NoEntry) && f.library {
+		spec.Goal = shader.ForValue
+		program, err = shader.Load(spec)
+	} else if list, _ := errors.AsType[diag.List](err); diag.Has(err, diag.NoEntry) {
+		list[0].Notes = append(list[0].Notes, diag.Note{Message: "if it only has functions for other shaders to include, check it with --library"})
+	}
 	if err != nil {
 		return nil, err
 	}
-	if f.dumpIR != "" {
+	if f.dumpIR != "" && spec.Goal != shader.ForValue {
 		dumper := &cpu.Device{Engine: irDumper{cpu.Best().Engine, f.dumpIR}}
 		for _, pass := range program.All() {
 			output := device.Texels

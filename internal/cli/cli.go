@@ -70,7 +70,7 @@ func Main() int {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(renderCommand(), scenesCommand(), newCommand(), noiseCommand(), checkCommand(), benchCommand())
+	root.AddCommand(renderCommand(), scenesCommand(), newCommand(), noiseCommand(), checkCommand(), testCommand(), benchCommand())
 	root.AddCommand(evalCommand(), probeCommand(), traceCommand(), sweepCommand(), ablateCommand(), costCommand(), diffCommand())
 	root.AddCommand(studioCommand(), exportCommand(), farmCommand(), versionCommand())
 	addCompletions(root)

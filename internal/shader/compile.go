@@ -205,7 +205,7 @@ func (c *compiler) check(source *host.Pass) (u *Unit, err error) {
 		u.Text.Expression = Expression{}.declared() // the image is not drawn, so it needs no entry point
 	}
 	if u.Result, u.declared, err = check(u.Text, c.Spec.Settings, &c.budget); err != nil {
-		return nil, hintAtShapes(err)
+		return nil, hinted(err, u.Text)
 	}
 	for _, d := range u.declared {
 		if a, given := u.hostAnnotation(d); given && a.Selects {

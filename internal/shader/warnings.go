@@ -1,10 +1,8 @@
 package shader
 
 import (
-	"errors"
 	"slices"
 
-	"github.com/welkin-gfx/welkin/internal/host"
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
 )
 
@@ -56,29 +54,4 @@ func (c *compiler) warnOfIdleChannels() {
 			c.warn(diag.Warnf(diag.Channel, "%s is bound to %s, but nothing that is drawn samples it", channel.Sampler, channel.Source))
 		}
 	}
-}
-
-// hintAtShapes adds a note to an error that a shader may owe to its cubemap or volume not being bound.
-func hintAtShapes(err error) error {
-	list, _ := errors.AsType[diag.List](err)
-	for i, d := range list {
-		if d.Code == diag.SamplerShape && slices.Contains(host.ChannelNames[:], d.Subject) {
-			list[i] = d.With(diag.Note{Message: "a channel is 2D unless a cubemap or a volume is bound to it, as in --channel 0=sky.png,cube"})
-			break
-		}
-	}
-	return err
-}
-
-// needsProjection reports whether an error from compiling says that the image has only rays to draw by.
-func needsProjection(shader *host.Shader, err error) bool {
-	list, _ := errors.AsType[diag.List](err)
-	return len(list) == 1 && list[0].Code == diag.NoEntry && shader.Image != nil && shader.Image.HasRays()
-}
-
-// hintAtProjection replaces the usual advice, which is to write a mainImage.
-func hintAtProjection(err error) error {
-	list, _ := errors.AsType[diag.List](err)
-	list[0].Notes = []diag.Note{{Message: "mainCubemap and mainVR are drawn by --projection equirect or --projection cube"}}
-	return list
 }

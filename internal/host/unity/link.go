@@ -96,7 +96,7 @@ func (l *linker) function(s stage, role string, needed bool) (check.Signature, b
 		}
 		report := l.Log.Errorf(l.place(s.at), "the %s function '%s' is not defined", role, s.name).Suggest(s.name, names)
 		if !s.named {
-			report.Hint("name it with #pragma fragment, or define it: float4 frag(float2 uv : TEXCOORD0) : SV_Target { ... }")
+			report.As(diag.NoEntry).Hint("name it with #pragma fragment, or define it: float4 frag(float2 uv : TEXCOORD0) : SV_Target { ... }")
 		}
 	}
 	return f, ok

@@ -205,28 +205,10 @@ func (r *Result) compile(cell Cell) (*render.Renderer, render.Frame, error) {
 		}
 		return nil, v.frame, append(diag.List{heading}, failures...)
 	case err != nil:
-		return nil, v.frame, r.orFunction(err)
+		return nil, v.frame, r.explain(err)
 	}
 	renderer, err := render.New(program, r.subject.Options)
 	return renderer, v.frame, err
-}
-
-// orFunction adds to the error of a name that is no parameter, since it may have been meant as a function's.
-func (r *Result) orFunction(err error) error {
-	missing, ok := errors.AsType[*shader.NoSuchParameter](err)
-	if !ok {
-		return err
-	}
-	var called []string
-	for _, pass := range r.subject.Passes {
-		for _, f := range pass.Reached() {
-			called = append(called, f.Name)
-		}
-	}
-	if near := diag.Suggest(missing.Name, called); near != "" {
-		return fmt.Errorf("%w; did you mean the function '%s'?", err, near)
-	}
-	return fmt.Errorf("%w (nor does it call a function of that name)", err)
 }
 
 // apply returns the variant of a program.

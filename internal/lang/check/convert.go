@@ -1,6 +1,8 @@
 package check
 
 import (
+	"fmt"
+
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
 	"github.com/welkin-gfx/welkin/internal/lang/tree"
 	"github.com/welkin-gfx/welkin/internal/lang/types"
@@ -61,9 +63,9 @@ func (c *Checker) adviseConversion(report diag.Report, x tree.Expr, t *types.Typ
 		report.Hint("two different structs have this name")
 	case !plain(from) || !plain(t):
 	case isLiteral && from.IsInteger() && t == types.Float:
-		report.Hint("write %d.0", number.Bits)
+		report.Hint("write %d.0", number.Bits).Replace(fmt.Sprint(number.Bits), fmt.Sprint(number.Bits, ".0"))
 	case isLiteral && from == types.Int && t == types.Uint:
-		report.Hint("write %du", number.Bits)
+		report.Hint("write %du", number.Bits).Replace(fmt.Sprint(number.Bits), fmt.Sprint(number.Bits, "u"))
 	case from.IsScalar() || from.Size == t.Size || from.IsMatrix() && t.IsMatrix():
 		report.Hint("convert the %s with %s(...)", from, t)
 	case from.IsMatrix() || t.IsMatrix():

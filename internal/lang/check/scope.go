@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -121,18 +122,20 @@ func (c *Checker) resolve(sym syntax.Sym, at diag.Span, wanted ...symbolKind) *s
 func (c *Checker) undeclared(sym syntax.Sym, at diag.Span, wanted []symbolKind) {
 	name := c.Names.Text(sym)
 	c.universe[sym] = &symbol{kind: unknownSymbol}
-	var report diag.Report
+	format := "'%s' is not declared"
 	if wanted[0] == typeSymbol {
-		report = c.errorf(at, "unknown type '%s'", name)
-	} else {
-		report = c.errorf(at, "'%s' is not declared", name).About(diag.Undeclared, name)
+		format = "unknown type '%s'"
 	}
+	report := c.errorf(at, format, name).About(diag.Undeclared, name)
 	if later, ok := c.globalNamed(sym); ok && later.Start > at.Start {
 		report.Note(later, "it is declared here, but a name must be declared before it is used")
 	} else if slices.Contains(c.MacroNames(), name) {
 		report.Hint("'%s' is a macro, but is not expanded before its #define, inside itself, or without its arguments", name)
 	} else if advice := c.adviceOn(name); advice != "" {
 		report.Hint("%s", advice)
+		if modern := cmp.Or(modernName(name), glslNames[name]); modern != "" && !c.cg() {
+			report.Replace(name, modern)
+		}
 	} else {
 		report.Suggest(name, c.namesOf(wanted))
 	}

@@ -24,5 +24,6 @@ const (
 	Channel      Code = "channel" // a sampler has nothing bound to it, or nothing samples what is bound
 	Pass         Code = "pass"    // a #pragma welkin pass is malformed, or its size or its steps are out of range
 	EndlessLoop  Code = "endless-loop"
+	Assertion    Code = "assertion" // one that welkin test has found to fail
 	BlankPicture Code = "blank-picture"
 )

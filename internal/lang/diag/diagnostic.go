@@ -1,6 +1,7 @@
 package diag
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -32,6 +33,20 @@ type Diagnostic struct {
 	Subject  string // the name that it is about, where its Code says so
 	Note
 	Notes []Note
+	Fix   *Fix // nil unless one edit is sure to be what the notes advise
+}
+
+// A Fix puts Text in place of all from Location to just before End.
+type Fix struct {
+	Title         string
+	Location, End Location
+	Text          string
+}
+
+// Has reports whether an error is a List with a diagnostic of some code.
+func Has(err error, code Code) bool {
+	list, _ := errors.AsType[List](err)
+	return slices.ContainsFunc(list, func(d Diagnostic) bool { return d.Code == code })
 }
 
 // Notef makes a note. With the zero span it is a hint that points at nothing.

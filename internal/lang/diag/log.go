@@ -50,7 +50,7 @@ func (l *Log) Errorf(span Span, format string, args ...any) Report {
 		return Report{}
 	}
 	l.Errors = append(l.Errors, d)
-	return Report{l, &l.Errors[len(l.Errors)-1], len(d.Notes)}
+	return Report{l, &l.Errors[len(l.Errors)-1], span, len(d.Notes)}
 }
 
 func (l *Log) respell(args []any) []any {
@@ -86,13 +86,14 @@ func (l *Log) Warnf(span Span, format string, args ...any) Report {
 	}
 	d := l.Sources.Warnf(l.Stage, span, format, l.respell(args)...)
 	l.Warnings = append(l.Warnings, d)
-	return Report{l, &l.Warnings[len(l.Warnings)-1], len(d.Notes)}
+	return Report{l, &l.Warnings[len(l.Warnings)-1], span, len(d.Notes)}
 }
 
 // A Report takes the notes of the diagnostic that was logged last. The zero Report drops them.
 type Report struct {
 	log   *Log
 	to    *Diagnostic
+	span  Span
 	trail int // notes on macros and includes, which stay at the end
 }
 
@@ -118,10 +119,18 @@ func (r Report) Note(span Span, format string, args ...any) Report {
 // Hint adds advice.
 func (r Report) Hint(format string, args ...any) Report { return r.Note(Span{}, format, args...) }
 
+// Replace offers a fix, if the diagnostic points at just the old text, and not at a macro that gives it.
+func (r Report) Replace(old, text string) Report {
+	if r.to != nil && r.to.Location.Line > 0 && r.log.Sources.Text(r.span) == old {
+		r.to.Fix = &Fix{"write " + text, r.to.Location, r.to.End, text}
+	}
+	return r
+}
+
 // Suggest adds "did you mean", if a candidate is close to name.
 func (r Report) Suggest(name string, candidates []string) Report {
 	if near := Suggest(name, candidates); near != "" {
-		r.Hint("did you mean '%s'?", near)
+		r.Hint("did you mean '%s'?", near).Replace(name, near)
 	}
 	return r
 }
