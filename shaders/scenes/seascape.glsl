@@ -104,16 +104,11 @@ float cloudShade(vec3 p) {
     return depth;
 }
 
-// How much of the sun's disc shows past the cumulus, judged from how deep the ray to its centre goes into one.
+// How much sun reaches the sea, judged from the mounds in its way.
 float sunshine() {
-    float rise = max(toSun.y, 0.0), shown = 1.0 - overcast * overcast;
-    float t = reach(rise, CLOUD_BASE - 0.2), end = min(reach(rise, CLOUD_TOP), CLOUD_FAR);
-    for (int i = 0; i < CLOUD_STEPS && t < end && shown > 0.0; i++) {
-        float depth = cloudDepth(t * toSun, 5), edge = 0.04 + 0.5 * SUN_RADIUS * t;
-        shown = min(shown, smoothstep(edge, -edge, depth - 0.04));
-        t += max(-depth, edge);
-    }
-    return shown;
+    float depth = -1.0;
+    for (float i = 1.0; i <= 7.0; i++) depth = max(depth, mound(toSun * reach(max(toSun.y, 0.0), CLOUD_BASE + i * (0.07 + 0.025 * i))));
+    return (1.0 - overcast * overcast) * (1.0 - smoothstep(-0.1, 0.2, depth));
 }
 
 // The cumulus along a rising ray, veiled by the air in front of it, whose light is `air`.
@@ -158,13 +153,14 @@ vec4 cirrus(vec3 direction) {
     return wkComposite(vec4(0.0), light + skylight, (1.0 - overcast) * depth);
 }
 
-// `clarity` is how clearly the clouds show: a rough sea smears them away.
-vec3 sky(vec3 direction, vec3 sun, float blur, float clarity, float jitter) {
+// The sky's light, and in alpha the share of the sun that would show there. `clarity` is how clearly the
+// clouds show: a rough sea smears them away.
+vec4 sky(vec3 direction, float blur, float clarity, float jitter) {
     vec3 air = airlight(direction);
     vec4 low = clarity * cumulus(direction, air, blur, jitter), high = vec4(0.0);
     if (low.a < 1.0) high = cirrus(direction);
-    vec3 beyond = high.rgb + (1.0 - high.a) * (air + sun);
-    return low.rgb + (1.0 - low.a) * beyond;
+    vec3 beyond = high.rgb + (1.0 - high.a) * air;
+    return vec4(low.rgb + (1.0 - low.a) * beyond, (1.0 - low.a) * (1.0 - high.a));
 }
 
 WkSea waves(vec3 direction, float t, int count, float pixel) {
@@ -238,19 +234,20 @@ vec3 water(inout vec3 direction, float pixel, out float mirror, out float clarit
 vec3 radiance(WkView view, bool forScreen, float jitter) {
     prepare();
     vec3 direction = view.direction;
-    float pixel = view.pixel, mirror = 1.0, clarity = 1.0, blur = pixel, rise = direction.y;
+    float pixel = view.pixel, mirror = 1.0, clarity = 1.0, rise = direction.y;
     vec3 sun = (1.0 - overcast) * sunlight * (forScreen ? wkSunGlare(direction, toSun, SUN_RADIUS, pixel) : wkSunDisc(view, toSun, SUN_RADIUS));
-    float spread = forScreen ? 0.0 : wkDiscSpread(view, SUN_RADIUS);
-    vec3 own = vec3(0.0), spreadSun = vec3(0.0);
-    if (spread > 0.0) spreadSun = spread * sun * sunshine() * (1.0 - cirrus(toSun).a) * smoothstep(-SUN_RADIUS, SUN_RADIUS, toSun.y);
-    sun *= 1.0 - spread;
-    if (rise < 0.0) {
-        own = water(direction, pixel, mirror, clarity);
-        sun = vec3(0.0);
-        blur = 0.03;
-        mirrored = true;
+    // Where coarse pixels have spread the sun, a first ray finds the clouds in front of its true place.
+    float spread = forScreen || sun.r <= 0.0 ? 0.0 : wkDiscSpread(view, SUN_RADIUS);
+    vec3 light = vec3(0.0), spreadSun = vec3(0.0);
+    for (int ray = spread > 0.0 ? 0 : 1; ray < 2; ray++) {
+        if (ray == 1 && rise < 0.0) {
+            light = water(direction, pixel, mirror, clarity);
+            mirrored = true;
+        }
+        vec4 seen = sky(ray == 0 ? toSun : direction, ray == 0 ? 0.0 : mirrored ? 0.03 : pixel, clarity, ray == 0 ? 0.5 : jitter);
+        if (ray == 0) spreadSun = spread * seen.a * smoothstep(-SUN_RADIUS, SUN_RADIUS, toSun.y) * sun;
+        else light += mirror * seen.rgb + (mirrored ? 0.0 : (1.0 - spread) * seen.a) * sun;
     }
-    vec3 light = own + mirror * sky(direction, sun, blur, clarity, jitter);
     // Far water fades into the air, which also smooths the horizon.
     float below = -rise / (0.6 * pixel + 0.0005 * max(haze, 0.0));
     if (below > 0.0 && below < 8.0) light = mix(light, airlight(view.direction), 0.6 * exp(-below));
