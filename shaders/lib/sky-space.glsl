@@ -1,5 +1,5 @@
-// What shines from beyond the air: the sun, the moon and the stars. Each keeps its energy at any
-// pixel size. On a screen the sun and the moon also get the glare that a lens would give them.
+// What shines from beyond the air: the sun, the moon and the stars. The sun and the moon keep their
+// energy at any pixel size, and on a screen they also get the glare that a lens would give them.
 #ifndef WK_SKY_SPACE_GLSL
 #define WK_SKY_SPACE_GLSL
 

@@ -57,7 +57,7 @@ vec3 wkAerialPerspective(vec3 radiance, vec3 direction, float metres) {
 // The radiance of the air, the clouds and the ground. Cost: about 50 lookups, most of them 3D.
 vec3 wkCloudySky(WkView view) { return wk_viewSky(view).light; }
 
-// The same with the sun, the moon and the stars, which keep their energy at any pixel size.
+// The same with the stars, and with the sun and the moon, which keep their energy at any pixel size.
 // Range: up to 200,000 in the sun. Cost: as wkCloudySky.
 vec3 wkSky(WkView view) {
     WkAir sky = wk_viewSky(view);

@@ -107,7 +107,7 @@ float cloudShade(vec3 p) {
 // How much sun reaches the sea, judged from the mounds in its way.
 float sunshine() {
     float depth = -1.0;
-    for (float i = 1.0; i <= 7.0; i++) depth = max(depth, mound(toSun * reach(max(toSun.y, 0.0), CLOUD_BASE + i * (0.07 + 0.025 * i))));
+    for (float i = 1.0; i <= 7.0; i++) depth = max(depth, mound(toSun * reach(max(toSun.y, 0.0), CLOUD_BASE + i * (0.04 + 0.045 * i))));
     return (1.0 - overcast * overcast) * (1.0 - smoothstep(-0.1, 0.2, depth));
 }
 
