@@ -12,16 +12,16 @@ func reg(r register) operand { return operand{reg: r} }
 var zeros = at(pool, -1)
 
 func (e *emitter) operand(l regalloc.Loc) operand {
-	switch l.Kind {
-	case regalloc.Vector:
-		return reg(register(l.N))
+	switch l.Kind() {
+	case regalloc.Register:
+		return reg(register(l.N()))
 	case regalloc.Slot:
-		return at(arena, e.slots+l.N*vector)
+		return at(arena, e.slots+l.N()*vector)
 	case regalloc.Leaf:
-		if !e.leaves[l.N].memory {
-			e.leaves[l.N] = e.leaf(e.listing.Leaves[l.N])
+		if !e.leaves[l.N()].memory {
+			e.leaves[l.N()] = e.leaf(e.listing.Leaves[l.N()])
 		}
-		return e.leaves[l.N]
+		return e.leaves[l.N()]
 	}
 	return zeros
 }

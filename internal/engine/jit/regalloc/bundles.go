@@ -85,7 +85,7 @@ func (bundles Bundles) findSlots(code []Instr) {
 		return
 	}
 	for i := range code {
-		if in := &code[i]; in.Action == Compute && in.Dst.Kind == Slot {
+		if in := &code[i]; in.Action == Compute && in.Dst.Kind() == Slot {
 			b := bundles[in.Value]
 			b.Slots[b.Column(in.Value)] = in.Dst
 		}

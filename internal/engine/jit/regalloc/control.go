@@ -27,7 +27,7 @@ func (a *allocator) function(f *ir.Func) {
 	firstInstr, firstSpill := len(a.Code), len(a.spills)
 	a.emit(Instr{Action: Enter, N: int32(f.Index)})
 	a.region(f.Root.Body)
-	a.at++
+	a.advance()
 	a.connect(f.Root, &state{})
 	a.emit(Instr{Action: Return, N: int32(f.Index)})
 	a.assignSlots(a.spills[firstSpill:])
@@ -36,7 +36,7 @@ func (a *allocator) function(f *ir.Func) {
 
 func (a *allocator) region(r *ir.Region) {
 	for _, v := range r.Code {
-		a.at++
+		a.advance()
 		switch v.Op {
 		case ir.OpBreak:
 			a.leave(v, Instr{Action: Jump})
@@ -95,7 +95,7 @@ func (a *allocator) branch(v *ir.Value) {
 		if first == v.Body {
 			test.Action = JumpIfAny
 		}
-		a.at++
+		a.advance()
 		a.leave(first.Last(), test)
 	} else {
 		test.N = a.newLabel()
@@ -111,7 +111,7 @@ func (a *allocator) branch(v *ir.Value) {
 // join ends a construct. A value stays in a register if it has one on every path; the last path, which
 // needs no jump, chooses which.
 func (a *allocator) join(v *ir.Value) {
-	a.at++
+	a.advance()
 	edges := a.edges[v]
 	if len(edges) == 0 {
 		return
@@ -185,7 +185,7 @@ func (a *allocator) placePhis(phis, inputs []*ir.Value, from *state) {
 // enter starts a loop. Values from outside keep only the registers that the loop's own can spare.
 func (a *allocator) enter(v *ir.Value) {
 	l, before := a.loops[v], a.state
-	a.at++
+	a.advance()
 	a.loop = l
 	a.adopt(&before)
 	var outside []*ir.Value

@@ -18,10 +18,10 @@ type move struct {
 	pass
 }
 
-func (a *allocator) resolve(l *Loc) {
-	if l.Kind == Slot {
-		l.N = a.spills[l.N].home.N
-	}
+// resolve turns a slot's index in spills into its number. It has no branch, since none could be predicted.
+func (a *allocator) resolve(l Loc) Loc {
+	isSlot := int32(l>>1&^l) & 1
+	return l ^ a.renumbering[isSlot*(l.N()+1)]
 }
 
 // finish completes the function that starts at Code[first], with its slots, at most so many stores, and the
@@ -29,6 +29,11 @@ func (a *allocator) resolve(l *Loc) {
 func (a *allocator) finish(first, stores int) {
 	spare := a.newSlot(ir.Word)
 	added := stores
+	a.renumbering = slices.Grow(a.renumbering, len(a.spills)+1-len(a.renumbering))
+	for i := len(a.renumbering) - 1; i < len(a.spills); i++ {
+		home := a.spills[i].home
+		a.renumbering = append(a.renumbering, home^home.numbered(int32(i)))
+	}
 	for i := range a.jumps {
 		j := &a.jumps[i]
 		j.moves = a.sequencer.order(a.placed(j.moves), spare)
@@ -56,20 +61,13 @@ func (a *allocator) finish(first, stores int) {
 				instr.N = label
 			}
 		}
-		if instr.Action == Move {
-			a.resolve(&instr.Dst)
-			if a.resolve(&instr.Src[0]); instr.Dst != instr.Src[0] && instr.Src[0].Kind != Nowhere {
-				a.Code = append(a.Code, *instr)
-			}
-		} else {
+		dst, src := a.resolve(instr.Dst), a.resolve(instr.Src[0])
+		if instr.Action != Move || dst != src && src.Kind() != Nowhere {
 			a.Code = append(a.Code, *instr)
 			done := &a.Code[len(a.Code)-1]
-			a.resolve(&done.Dst)
-			a.resolve(&done.Src[0])
-			a.resolve(&done.Src[1])
-			a.resolve(&done.Src[2])
+			done.Dst, done.Src[0], done.Src[1], done.Src[2] = dst, src, a.resolve(instr.Src[1]), a.resolve(instr.Src[2])
 		}
-		if v, dst := instr.Value, instr.Dst; v != nil && dst.IsRegister() {
+		if v := instr.Value; v != nil && dst.Kind() == Register {
 			if s := a.spillOf(v); s != nil {
 				store := a.add(Move, nil)
 				store.Dst, store.Src[0] = s.home, dst
@@ -87,14 +85,15 @@ func appendMoves(code []Instr, moves []move) []Instr {
 }
 
 // placed returns the moves between registers and slots that some moves between values come to.
-func (a *allocator) placed(moves []move) (needed []move) {
+func (a *allocator) placed(moves []move) []move {
+	needed := make([]move, 0, len(moves))
 	add := func(to, from Loc) {
-		if a.resolve(&from); (to.Kind != from.Kind || to.N != from.N) && from.Kind != Nowhere {
+		if from = a.resolve(from); (to.Kind() != from.Kind() || to.N() != from.N()) && from.Kind() != Nowhere {
 			needed = append(needed, move{to: to, from: from})
 		}
 	}
 	for _, m := range moves {
-		if m.to.IsRegister() {
+		if m.to.Kind() == Register {
 			add(m.to, m.from)
 		}
 		if m.phi != nil && a.spillOf(m.phi) != nil && !a.sharesSlot(m.pass) {
@@ -113,10 +112,8 @@ type place struct {
 }
 
 func (s *sequencer) place(l Loc) *place {
-	index := int(l.N)
-	switch l.Kind {
-	case MaskRegister:
-		index += firstMask
+	index := int(l.N())
+	switch l.Kind() {
 	case Leaf:
 		index = maxRegisters // nothing is moved to a leaf, so one place does for all
 	case Slot:
@@ -130,7 +127,7 @@ func (s *sequencer) order(moves []move, spare Loc) []move {
 	if len(moves) < 2 {
 		return moves
 	}
-	s.places = append(s.places, make([]place, maxRegisters+2+int(spare.N)-len(s.places))...)
+	s.places = append(s.places, make([]place, maxRegisters+2+int(spare.N())-len(s.places))...)
 	for _, m := range moves {
 		s.place(m.from).readers++
 	}
@@ -153,7 +150,7 @@ func (s *sequencer) order(moves []move, spare Loc) []move {
 	for i := range moves {
 		if m := &moves[i]; s.place(m.to).waiting != nil {
 			from := s.place(m.from)
-			spare.Type = m.from.Type
+			spare = newLoc(Slot, m.from.Type(), spare.N())
 			ordered, m.from = append(ordered, move{to: spare, from: m.from}), spare
 			s.place(spare).readers++
 			from.readers--

@@ -14,11 +14,8 @@ type loop struct {
 
 type span struct{ start, end int32 }
 
-// A use is a position where a value is read. The uses of one value form a list, which ends at uses[0].
-type use struct {
-	at   int32
-	next int32 // until the lists are linked, the value's ID
-}
+// A use is a position where a value is read, and that of the value's next use.
+type use struct{ id, at, next int32 }
 
 // A handover is one input of a jump.
 type handover struct {
@@ -28,29 +25,31 @@ type handover struct {
 
 // measure numbers a function's instructions, and finds where each value is used and how long it lives.
 func (a *allocator) measure(f *ir.Func) {
-	a.at, a.loops, a.uses = 0, map[*ir.Value]*loop{}, append(a.uses[:0], use{at: far})
+	a.at, a.loops, a.uses = 0, map[*ir.Value]*loop{}, a.spareUses[:0]
 	a.define(f.Params)
 	a.measureRegion(f.Root.Body)
 	a.at++
 	a.define(f.Root.Results)
-	for i := len(a.uses) - 1; i > 0; i-- {
+	for i := len(a.uses) - 1; i >= 0; i-- {
 		u := &a.uses[i]
-		info := &a.info[u.next]
-		u.next, info.nextUse = info.nextUse, int32(i)
+		info := &a.info[u.id]
+		u.next, info.nextUse = info.nextUse, u.at
 	}
+	a.uses = append(a.uses, use{at: far})
+	a.spareUses = a.uses
 	a.measurePressure(f)
 }
 
 func (a *allocator) define(values []*ir.Value) {
 	for _, v := range values {
-		a.info[v.ID] = valueInfo{start: a.at, end: a.at}
+		a.info[v.ID] = valueInfo{start: a.at, end: a.at, nextUse: far}
 	}
 }
 
 func (a *allocator) measureRegion(r *ir.Region) {
 	for _, v := range r.Code {
 		a.at++
-		if a.storedBy(v) == nil {
+		if v.Op != ir.OpRead || a.storedBy(v) == nil {
 			for _, arg := range &v.Args {
 				if arg != nil {
 					a.recordUse(arg)
@@ -59,7 +58,7 @@ func (a *allocator) measureRegion(r *ir.Region) {
 		}
 		if v.Control == nil {
 			info := &a.info[v.ID]
-			info.start, info.end = a.at, a.at
+			info.start, info.end, info.nextUse = a.at, a.at, far
 			continue
 		}
 		for i, input := range v.Inputs {
@@ -98,8 +97,8 @@ func (a *allocator) measureConstruct(v *ir.Value) {
 // recordUse extends a value's life to here, or to the end of the outermost loop that uses it without making it.
 func (a *allocator) recordUse(v *ir.Value) {
 	info := &a.info[v.ID]
-	a.uses = append(a.uses, use{a.at, v.ID})
-	info.nextUse, info.lastUse = 0, 0 // a leaf has those of an earlier function
+	a.uses = append(a.uses, use{id: v.ID, at: a.at})
+	info.nextUse, info.lastUse = far, 0 // a leaf has those of an earlier function
 	if info.end == far {
 		return
 	}
@@ -144,14 +143,21 @@ func (a *allocator) measurePressure(f *ir.Func) {
 
 const far = 1 << 28
 
+// advance moves to the next position.
+func (a *allocator) advance() {
+	a.at++
+	uses := a.uses
+	for ; uses[0].at <= a.at; uses = uses[1:] {
+		info := &a.info[uses[0].id]
+		info.lastUse, info.nextUse = uses[0].at, uses[0].next
+	}
+	a.uses = uses
+}
+
 // distance says how soon a value is next wanted, after the present position.
 func (a *allocator) distance(v *ir.Value) int32 {
 	info := &a.info[v.ID]
-	u := a.uses[info.nextUse]
-	for ; u.at <= a.at; u = a.uses[u.next] {
-		info.lastUse, info.nextUse = u.at, u.next
-	}
-	next := u.at
+	next := info.nextUse
 	switch l := a.loop; {
 	case l == nil || next <= l.end:
 		return next - a.at

@@ -20,7 +20,7 @@ type Target struct {
 	// Temps returns how many spare vectors an instruction needs, at most 3. One that needs any also gets
 	// a destination apart from its operands.
 	Temps func(*ir.Value) int
-	// Overwrites, if not nil, reports whether an instruction leaves its result in place of its first operand.
+	// Overwrites, if not nil, reports whether an op with a mark in its Aux leaves its result in place of its first operand.
 	// It then gets that operand's register if the operand dies, and never another's.
 	Overwrites func(*ir.Value) bool
 	Bundles    Bundles
@@ -30,21 +30,23 @@ type Target struct {
 type Kind uint8
 
 const (
-	Nowhere Kind = iota // an undefined value
-	Vector
-	MaskRegister
+	Nowhere  Kind = iota // an undefined value
+	Register             // vectors are numbered from 0, and masks from FirstMask
 	Slot
 	Leaf // N indexes Listing.Leaves
+	Kinds
 )
 
-// A Loc is a place for a value.
-type Loc struct {
-	Kind Kind
-	Type ir.Type
-	N    int32
-}
+// A Loc is a place for a value: a Kind, the value's type, and a number.
+type Loc uint32
 
-func (l Loc) IsRegister() bool { return l.Kind == Vector || l.Kind == MaskRegister }
+func newLoc(kind Kind, typ ir.Type, n int32) Loc { return Loc(kind) | Loc(typ)<<2 | Loc(n)<<4 }
+
+func (l Loc) Kind() Kind    { return Kind(l & 3) }
+func (l Loc) Type() ir.Type { return ir.Type(l >> 2 & 3) }
+func (l Loc) N() int32      { return int32(l >> 4) }
+
+func (l Loc) numbered(n int32) Loc { return l&15 | Loc(n)<<4 }
 
 // Action is what an Instr does.
 type Action uint8
@@ -83,7 +85,9 @@ type Listing struct {
 func Allocate(p *ir.Program, target Target) *Listing {
 	a := &allocator{Target: target, Listing: &Listing{}, info: make([]valueInfo, p.NumValues), edges: map[*ir.Value][]*edge{}}
 	a.Code = make([]Instr, 0, p.NumValues+p.NumValues/2)
-	a.uses = make([]use, 0, 2*p.NumValues+p.NumValues/4)
+	a.spareUses = make([]use, 0, 2*p.NumValues+p.NumValues/4)
+	a.renumbering = []Loc{0}
+	a.spills = make([]spill, 0, p.NumValues/4)
 	for _, f := range p.Funcs {
 		a.function(f)
 	}
@@ -94,12 +98,15 @@ func Allocate(p *ir.Program, target Target) *Listing {
 // A valueInfo is kept small and free of pointers, since there is one for every value of a widened program.
 type valueInfo struct {
 	start, end int32
-	nextUse    int32 // in uses
+	nextUse    int32 // the nearest position ahead
 	lastUse    int32 // the latest position behind
 	// Each of these is one more than an index, or 0 for none.
 	passed   int32 // in handovers: the latest jump that gives the value to a phi
 	memory   int32 // in spills, or for a leaf in Leaves
 	register int8
+	// cheapness is how many times its distance is doubled when a register is wanted. What is already in memory
+	// costs nothing to drop.
+	cheapness uint8
 }
 
 type allocator struct {
@@ -116,13 +123,15 @@ type allocator struct {
 	// These are of the present function. Until it is finished, its Code knows a slot by its index in spills, and
 	// lacks the moves of its jumps.
 	loops     map[*ir.Value]*loop
-	uses      []use
+	uses      []use // those that are still ahead
 	handovers []handover
 	jumps     []jump
 	passes    []pass
 	writes    []write
 
-	sequencer sequencer
+	renumbering []Loc // after a zero, the bits in which each spill's Loc differs from its home
+	spareUses   []use
+	sequencer   sequencer
 }
 
 func (a *allocator) newLabel() int32 {

@@ -7,9 +7,8 @@ import (
 	"github.com/welkin-gfx/welkin/internal/ir"
 )
 
-// Registers are numbered together: vectors from 0, masks from firstMask.
 const (
-	firstMask    = 32
+	FirstMask    = 32
 	maxRegisters = 40
 	none         = -1
 )
@@ -31,17 +30,12 @@ func (a *allocator) classOf(v *ir.Value) class {
 // registers returns a bit for each register of a class.
 func (a *allocator) registers(c class) uint64 {
 	if c == masks {
-		return (1<<uint(a.Masks) - 1) << firstMask
+		return (1<<uint(a.Masks) - 1) << FirstMask
 	}
 	return 1<<uint(a.Vectors) - 1
 }
 
-func registerLoc(r int, v *ir.Value) Loc {
-	if r >= firstMask {
-		return Loc{MaskRegister, v.Type, int32(r - firstMask)}
-	}
-	return Loc{Vector, v.Type, int32(r)}
-}
+func registerLoc(r int, v *ir.Value) Loc { return newLoc(Register, v.Type, int32(r)) }
 
 func (a *allocator) registerOf(v *ir.Value) int { return int(a.info[v.ID].register) - 1 }
 
@@ -75,18 +69,19 @@ func (a *allocator) memory(v *ir.Value) Loc {
 	info := &a.info[v.ID]
 	switch {
 	case v.Op == ir.OpUndef:
-		return Loc{Nowhere, v.Type, 0}
+		info.cheapness = 3
+		return newLoc(Nowhere, v.Type, 0)
 	case v.Op.IsLeaf():
 		if info.memory == 0 {
 			a.Leaves = append(a.Leaves, v)
-			info.memory = int32(len(a.Leaves))
+			info.memory, info.cheapness = int32(len(a.Leaves)), 3
 		}
-		return Loc{Leaf, v.Type, info.memory - 1}
+		return newLoc(Leaf, v.Type, info.memory-1)
 	case info.memory == 0:
-		a.spills = append(a.spills, spill{home: Loc{Slot, v.Type, 0}, life: span{info.start, info.end}})
-		info.memory = int32(len(a.spills))
+		a.spills = append(a.spills, spill{home: newLoc(Slot, v.Type, 0), life: span{info.start, info.end}})
+		info.memory, info.cheapness = int32(len(a.spills)), 1
 	}
-	return Loc{Slot, v.Type, info.memory - 1}
+	return newLoc(Slot, v.Type, info.memory-1)
 }
 
 func (a *allocator) locate(v *ir.Value) Loc {
@@ -108,14 +103,7 @@ func (a *allocator) take(c class, locked uint64) int {
 	for ; allowed != 0; allowed &= allowed - 1 {
 		r := bits.TrailingZeros64(allowed)
 		v := a.state[r]
-		distance := int64(a.distance(v))
-		// What is already in memory costs nothing to drop.
-		if v.Op.IsLeaf() {
-			distance *= 8
-		} else if a.info[v.ID].memory != 0 {
-			distance *= 2
-		}
-		if distance > latest {
+		if distance := int64(a.distance(v)) << (a.info[v.ID].cheapness & 3); distance > latest {
 			victim, latest = r, distance
 		}
 	}
@@ -139,84 +127,102 @@ func (a *allocator) storedBy(v *ir.Value) *ir.Value {
 }
 
 func (a *allocator) compute(v *ir.Value) {
-	if maker := a.storedBy(v); maker != nil {
-		a.info[v.ID].start = a.info[maker.ID].start
-		a.emit(Instr{Action: Compute, Value: v, Dst: a.memory(v)})
+	if v.Op == ir.OpRead && a.storedBy(v) != nil {
+		a.info[v.ID].start = a.info[a.storedBy(v).ID].start
+		a.add(Compute, v).Dst = a.memory(v)
 		return
 	}
-	args := v.Args[:]
-	for len(args) > 0 && args[len(args)-1] == nil {
-		args = args[:len(args)-1]
-	}
-	// One operand may stay in memory: the one that will not be wanted again for longest.
 	var locked uint64
-	stays := none
-	for i, arg := range args {
+	var src [3]Loc
+	complete := true
+	for i, arg := range &v.Args {
 		if arg == nil {
 			continue
 		}
 		if r := a.registerOf(arg); r != none {
-			locked |= 1 << uint(r)
-		} else if a.classOf(arg) == vectors && (stays == none || a.distance(arg) >= a.distance(args[stays])) {
-			stays = i
+			locked, src[i] = locked|1<<(r&63), registerLoc(r, arg)
+		} else {
+			complete = false
 		}
 	}
-	isImmediate := stays == 1 && v.Op >= ir.OpShl && v.Op <= ir.OpSar && v.Args[1].Op == ir.OpConst || stays != none && v.Op == ir.OpSelect && v.Args[stays].IsConst(0)
-	if stays != none && (v.Args[(stays+1)%3] == v.Args[stays] || v.Args[(stays+2)%3] == v.Args[stays] ||
-		!isImmediate && a.distance(v.Args[stays]) < soon && a.hasRoom()) {
-		stays = none
-	}
-	for i, arg := range args {
-		if arg != nil && a.registerOf(arg) == none {
-			if i == stays {
-				a.memory(arg)
-			} else {
-				locked |= 1 << uint(a.load(arg, locked))
-			}
-		}
+	if !complete {
+		locked = a.fetch(v, &src, locked)
 	}
 	instr := a.add(Compute, v)
-	for i, arg := range args {
-		if arg != nil {
-			instr.Src[i] = a.locate(arg)
-		}
-	}
+	instr.Src[0], instr.Src[1], instr.Src[2] = src[0], src[1], src[2]
 
 	temps := a.Temps(v)
 	for i := range temps {
 		r := a.take(vectors, locked)
 		instr.Temps[i], locked = uint8(r), locked|1<<r
 	}
-	overwrites := a.Overwrites != nil && a.Overwrites(v)
+	overwrites := v.Aux != 0 && a.Overwrites != nil && a.Overwrites(v)
 	if temps == 0 && !overwrites {
 		locked = 0
 	}
-	reuse := none
-	hint := a.hinted(v)
-	for i, arg := range args {
+	info, class, fused := &a.info[v.ID], a.classOf(v), v.Op.IsFused()
+	reuse, hint := none, none
+	if info.passed != 0 {
+		hint = a.hinted(v)
+	}
+	for i, arg := range &v.Args {
 		if arg == nil {
 			continue
 		}
 		// A fused op overwrites an operand, which may as well be a constant that is not needed soon.
 		r := a.registerOf(arg)
-		if r != none && (a.info[arg.ID].end <= a.at || arg.Op.IsLeaf() && a.distance(arg) >= soon && v.Op.IsFused() && reuse == none) {
-			if a.release(r); temps == 0 && (i == 0 || !overwrites) && (r >= firstMask) == (a.classOf(v) == masks) && (reuse == none || r == hint) {
+		if r != none && (a.info[arg.ID].end <= a.at || fused && reuse == none && arg.Op.IsLeaf() && a.distance(arg) >= soon) {
+			if a.release(r); temps == 0 && (i == 0 || !overwrites) && (r >= FirstMask) == (class == masks) && (reuse == none || r == hint) {
 				reuse = r
 			}
 		}
 	}
 	if v.Type != ir.None {
 		r := hint
-		if r == none || a.state[r] != nil || locked>>uint(r)&1 != 0 || (v.Op.IsFused() || overwrites) && reuse != none {
+		if r == none || a.state[r] != nil || locked>>uint(r)&1 != 0 || (fused || overwrites) && reuse != none {
 			r = reuse
 		}
 		if r == none {
-			r = a.take(a.classOf(v), locked)
+			r = a.take(class, locked)
 		}
-		if instr.Dst = a.occupy(r, v); a.info[v.ID].end <= a.at {
+		if instr.Dst = a.occupy(r, v); info.end <= a.at {
 			a.release(r)
 		}
 	}
+}
+
+// fetch finds places for the operands that are not in the locked registers, and locks any that it loads. One operand
+// may stay in memory: the one that will not be wanted again for longest.
+func (a *allocator) fetch(v *ir.Value, src *[3]Loc, locked uint64) uint64 {
+	stays, latest := none, int32(0)
+	for i, arg := range &v.Args {
+		if arg != nil && src[i] == 0 && a.classOf(arg) == vectors {
+			if distance := a.distance(arg); distance >= latest {
+				stays, latest = i, distance
+			}
+		}
+	}
+	if stays != none {
+		arg := v.Args[stays]
+		isImmediate := arg.Op == ir.OpConst && (stays == 1 && v.Op >= ir.OpShl && v.Op <= ir.OpSar || v.Op == ir.OpSelect && arg.Aux == 0)
+		if v.Args[(stays+1)%3] == arg || v.Args[(stays+2)%3] == arg || !isImmediate && latest < soon && a.hasRoom() {
+			stays = none
+		}
+	}
+	for i, arg := range &v.Args {
+		switch {
+		case arg == nil || src[i] != 0:
+		case i == stays:
+			src[i] = a.memory(arg)
+		default:
+			r := a.registerOf(arg)
+			if r == none {
+				r = a.load(arg, locked)
+			}
+			locked, src[i] = locked|1<<(r&63), registerLoc(r, arg)
+		}
+	}
+	return locked
 }
 
 // hinted returns the register that would spare a move when v is handed to a phi.

@@ -31,7 +31,7 @@ const maxSharers = 32
 
 func (a *allocator) newSlot(typ ir.Type) Loc {
 	a.Slots++
-	return Loc{Slot, typ, int32(a.Slots - 1)}
+	return newLoc(Slot, typ, int32(a.Slots-1))
 }
 
 // spillOf returns nil for a value that has no slot. The pointer lasts until the next value is spilled.
@@ -103,16 +103,16 @@ func (a *allocator) assignSlots(spills []spill) {
 	var free []int32
 	for _, s := range byStart {
 		for byEnd[0].held.end < s.held.start {
-			free, byEnd = append(free, byEnd[0].home.N), byEnd[1:]
+			free, byEnd = append(free, byEnd[0].home.N()), byEnd[1:]
 		}
 		var slot int32
 		if n := len(free); n > 0 {
 			slot, free = free[n-1], free[:n-1]
 		} else {
-			slot = a.newSlot(ir.Word).N
+			slot = a.newSlot(ir.Word).N()
 		}
 		for ; s != nil; s = s.next {
-			s.home.N = slot
+			s.home = s.home.numbered(slot)
 		}
 	}
 }

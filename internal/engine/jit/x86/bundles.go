@@ -53,7 +53,7 @@ func (e *emitter) loadRows(rows [4]byte, prefetch bool) {
 			e.op(vextracti128, scratch, 0, reg(scratch))
 			e.bytes(1)
 		}
-		for pair, move := range [2]opcode{vmovqStore, vpextrq} {
+		for pair, move := range [2]*opcode{vmovqStore, vpextrq} {
 			if e.vex(move, 0, scratch, 0, reg(rax)); move == vpextrq {
 				e.bytes(1)
 			}

@@ -8,7 +8,7 @@ import (
 )
 
 // plain lists the ops that are one instruction, or one and an immediate.
-var plain = [ir.NumOps]opcode{
+var plain = [ir.NumOps]*opcode{
 	ir.OpFAdd: vaddps, ir.OpFSub: vsubps, ir.OpFMul: vmulps, ir.OpFDiv: vdivps, ir.OpFMin: vminps, ir.OpFMax: vmaxps,
 	ir.OpSqrt: vsqrtps, ir.OpFToI: vcvttps2dq, ir.OpIToF: vcvtdq2ps,
 	ir.OpAdd: vpaddd, ir.OpSub: vpsubd, ir.OpMul: vpmulld, ir.OpAnd: vpand, ir.OpOr: vpor, ir.OpXor: vpxor,
@@ -39,14 +39,14 @@ func (e *emitter) temps(v *ir.Value) int {
 
 func (e *emitter) compute(in *regalloc.Instr) {
 	v := in.Value
-	dst, x, y, z := e.operand(in.Dst).reg, e.operand(in.Src[0]), e.operand(in.Src[1]), e.operand(in.Src[2])
+	dst, x, y, z := e.operand(in.Dst).reg(), e.operand(in.Src[0]), e.operand(in.Src[1]), e.operand(in.Src[2])
 	switch op := v.Op; {
 	case !op.IsLanewise():
 		e.transfer(in, dst, x, y)
 	case v.Aux != 0:
 		e.marked(v, dst, x, y, z)
 	case e.wide && v.Type == ir.Mask && !op.IsComparison():
-		e.maskLogic(op, dst, x.reg, y.reg, z.reg)
+		e.maskLogic(op, dst, x.reg(), y.reg(), z.reg())
 	case op.IsFused():
 		e.fused(op, dst, x, y, z)
 	case op == ir.OpSelect:
@@ -72,8 +72,8 @@ func (e *emitter) compute(in *regalloc.Instr) {
 		e.divide(dst, e.inRegister(x), e.inRegister(y), vectorRegister(int32(in.Temps[0])), vectorRegister(int32(in.Temps[1])))
 	case op.Arity() == 1:
 		e.op(plain[op], dst, 0, x)
-	case op.IsCommutative() && (x.memory || !y.memory && x.reg < y.reg): // a low last register saves a byte
-		e.op(plain[op], dst, y.reg, x)
+	case op.IsCommutative() && (x.memory() || !y.memory() && x.reg() < y.reg()): // a low last register saves a byte
+		e.op(plain[op], dst, y.reg(), x)
 	default:
 		e.op(plain[op], dst, e.inRegister(x), y)
 	}
@@ -81,13 +81,13 @@ func (e *emitter) compute(in *regalloc.Instr) {
 
 func (e *emitter) compare(op ir.Op, within masking, dst byte, x, y operand) {
 	predicate := predicates[op][0]
-	if x.memory {
+	if x.memory() {
 		x, y, predicate = y, x, predicates[op][1]
 	}
 	if e.wide {
-		e.evex(vcmpps, within, dst, x.reg, y)
+		e.evex(vcmpps, within, dst, x.reg(), y)
 	} else {
-		e.op(vcmpps, dst, x.reg, y)
+		e.op(vcmpps, dst, x.reg(), y)
 	}
 	e.bytes(predicate)
 }
@@ -102,35 +102,35 @@ func (e *emitter) shift(op ir.Op, dst byte, x operand, count byte) {
 func (e *emitter) fused(op ir.Op, dst byte, x, y, z operand) {
 	const form132, form213, form231 = 0x00, 0x10, 0x20
 	emit := func(form, v byte, o operand) {
-		instruction := vfmadd132ps
+		instruction := *vfmadd132ps
 		instruction.code += form + 2*byte(op-ir.OpFMA)
-		e.op(instruction, dst, v, o)
+		e.op(&instruction, dst, v, o)
 	}
-	if y == reg(dst) || x.memory {
+	if y == reg(dst) || x.memory() {
 		x, y = y, x
 	}
 	switch {
 	case z == reg(dst):
-		emit(form231, x.reg, y)
-	case x == reg(dst) && y.memory:
-		emit(form132, z.reg, y)
+		emit(form231, x.reg(), y)
+	case x == reg(dst) && y.memory():
+		emit(form132, z.reg(), y)
 	case x == reg(dst):
-		emit(form213, y.reg, z)
-	case y.memory:
+		emit(form213, y.reg(), z)
+	case y.memory():
 		e.load(dst, y)
-		emit(form213, x.reg, z)
+		emit(form213, x.reg(), z)
 	default:
 		e.load(dst, z)
-		emit(form231, x.reg, y)
+		emit(form231, x.reg(), y)
 	}
 }
 
 func (e *emitter) choose(v *ir.Value, dst byte, cond, yes, no operand) {
 	switch {
 	case e.wide && v.Args[2].IsConst(0):
-		e.evex(vblendmps, masking(cond.reg)|zeroing, dst, scratch, yes)
+		e.evex(vblendmps, masking(cond.reg())|zeroing, dst, scratch, yes)
 	case e.wide:
-		e.evex(vblendmps, masking(cond.reg), dst, e.inRegister(no), yes)
+		e.evex(vblendmps, masking(cond.reg()), dst, e.inRegister(no), yes)
 	case v.Args[2].IsConst(0):
 		e.op(vpand, dst, e.inRegister(cond), yes)
 	case v.Args[1].IsConst(0):

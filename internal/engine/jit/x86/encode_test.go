@@ -23,7 +23,7 @@ func (l *listing) want(format string, args ...any) {
 }
 
 // name spells the instructions that are called otherwise in their EVEX forms.
-func (l *listing) name(op opcode) string {
+func (l *listing) name(op *opcode) string {
 	switch {
 	case l.wide && op == vroundps:
 		return "vrndscaleps"
@@ -48,7 +48,7 @@ func (l *listing) vectors(r, v, m byte) {
 	for _, disp := range []int32{4, 64, -128, 508, 512, 8128, 8192, -8256, 1 << 24} {
 		sources[fmt.Sprintf("%s ptr [rdi%+d]", size, disp)] = at(rdi, disp)
 		if l.wide {
-			sources[fmt.Sprintf("dword ptr [rbx%+d]{1to16}", disp)] = operand{addressing: addressing{memory: true, word: true}, reg: rbx, disp: disp}
+			sources[fmt.Sprintf("dword ptr [rbx%+d]{1to16}", disp)] = at(rbx, disp) | wordFlag
 		}
 	}
 	compared := name(r)
@@ -56,7 +56,7 @@ func (l *listing) vectors(r, v, m byte) {
 		compared = fmt.Sprint("k", r&7)
 	}
 	for text, o := range sources {
-		for _, op := range []opcode{
+		for _, op := range []*opcode{
 			vaddps, vmulps, vsubps, vminps, vdivps, vmaxps, vfmadd132ps, vpaddd, vpsubd, vpmulld,
 			vpand, vpandn, vpor, vpxor, vpsrlvd, vpsravd, vpsllvd, vpminsd, vpminud, vpmaxsd, vpmaxud,
 			vunpcklps, vunpckhps,
@@ -64,11 +64,11 @@ func (l *listing) vectors(r, v, m byte) {
 			l.op(op, r, v, o)
 			l.want("%s %s, %s, %s", l.name(op), name(r), name(v), text)
 		}
-		for _, op := range []opcode{vsqrtps, vcvtdq2ps, vcvttps2dq} {
+		for _, op := range []*opcode{vsqrtps, vcvtdq2ps, vcvttps2dq} {
 			l.op(op, r, 0, o)
 			l.want("%s %s, %s", op.name, name(r), text)
 		}
-		for _, op := range []opcode{vroundps, vpermilps} {
+		for _, op := range []*opcode{vroundps, vpermilps} {
 			l.op(op, r, 0, o)
 			l.bytes(9)
 			l.want("%s %s, %s, 9", l.name(op), name(r), text)
@@ -85,7 +85,7 @@ func (l *listing) vectors(r, v, m byte) {
 			l.want("vaddps %s{k5}, %s, %s", name(r), name(v), text)
 			l.compare(ir.OpFLt, 6, to, reg(v), o)
 			l.want("vcmpltps %s{k6}, %s, %s", compared, name(v), text)
-			for _, op := range []opcode{vrangeps, vfixupimmps} {
+			for _, op := range []*opcode{vrangeps, vfixupimmps} {
 				l.op(op, r, v, o)
 				l.bytes(4)
 				l.want("%s %s, %s, %s, 4", op.name, name(r), name(v), text)
@@ -102,14 +102,14 @@ func (l *listing) vectors(r, v, m byte) {
 			l.bytes(m << 4)
 			l.want("vblendvps %s, %s, %s, %s", name(r), name(v), text, name(m))
 		}
-		for _, op := range []opcode{vpcmpeqd, vpcmpgtd} {
+		for _, op := range []*opcode{vpcmpeqd, vpcmpgtd} {
 			l.op(op, to, v, o)
 			l.want("%s %s, %s, %s", op.name, compared, name(v), text)
 		}
 		l.op(vcmpps, to, v, o)
 		l.bytes(14)
 		l.want("vcmpgtps %s, %s, %s", compared, name(v), text)
-		if l.load(r, o); o.word {
+		if l.load(r, o); o.word() {
 			l.want("vbroadcastss %s, %s", name(r), strings.TrimSuffix(text, "{1to16}"))
 			continue
 		}
@@ -164,7 +164,7 @@ func (l *listing) masksAndScalars() {
 		l.quad(lea, window, at(rbx, 448))
 		l.want("lea %s, [rbx+448]", generalNames[window])
 	}
-	for _, op := range []opcode{kandw, kandnw, korw, kxnorw, kxorw} {
+	for _, op := range []*opcode{kandw, kandnw, korw, kxnorw, kxorw} {
 		l.vex(op, 1, 1, 7, reg(4))
 		l.want("%s k1, k7, k4", op.name)
 	}

@@ -24,10 +24,10 @@ func (e *emitter) marked(v *ir.Value, dst byte, x, y, z operand) {
 	switch {
 	case v.Aux == ranged:
 		const least, greatest = 4, 5 // with the sign of the one that is chosen
-		if x.memory {
+		if x.memory() {
 			x, y = y, x
 		}
-		e.op(vrangeps, dst, x.reg, y)
+		e.op(vrangeps, dst, x.reg(), y)
 		if v.Op == ir.OpFMin {
 			e.bytes(least)
 		} else {
@@ -45,9 +45,9 @@ func (e *emitter) marked(v *ir.Value, dst byte, x, y, z operand) {
 		e.op(vfixupimmps, dst, e.inRegister(y), z)
 		e.bytes(0)
 	case v.Type == ir.Mask:
-		e.compare(v.Op, masking(z.reg), dst, x, y)
+		e.compare(v.Op, masking(z.reg()), dst, x, y)
 	default:
 		e.load(dst, x)
-		e.evex(plain[v.Op], masking(z.reg), dst, dst, y)
+		e.evex(plain[v.Op], masking(z.reg()), dst, dst, y)
 	}
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // op emits a full-width vector instruction.
-func (e *emitter) op(op opcode, dst, v byte, o operand) {
+func (e *emitter) op(op *opcode, dst, v byte, o operand) {
 	if e.wide {
 		e.evex(op, 0, dst, v, o)
 	} else {
@@ -23,25 +23,30 @@ func vectorRegister(n int32) byte {
 }
 
 func (e *emitter) operand(l regalloc.Loc) operand {
-	switch l.Kind {
-	case regalloc.Vector:
-		return reg(vectorRegister(l.N))
-	case regalloc.MaskRegister:
-		return reg(byte(l.N + 1))
-	case regalloc.Slot:
-		return e.slots[l.N]
-	case regalloc.Leaf:
-		if !e.leaves[l.N].memory {
-			e.leaves[l.N] = e.pooled(abi.Leaf, e.listing.Leaves[l.N])
-		}
-		return e.leaves[l.N]
+	if o := e.places[l.Kind()][l.N()]; o != unplaced {
+		return o
 	}
-	return at(rbx, e.staging)
+	return e.placeLeaf(l.N())
+}
+
+func (e *emitter) placeLeaf(n int32) operand {
+	e.places[regalloc.Leaf][n] = e.pooled(abi.Leaf, e.listing.Leaves[n])
+	return e.places[regalloc.Leaf][n]
+}
+
+// An entryKey names an entry of the pool by its kind and the ID of its value.
+type entryKey uint64
+
+func keyOf(entry abi.Entry) entryKey {
+	if entry.Value == nil {
+		return entryKey(entry.Kind)
+	}
+	return entryKey(entry.Kind) | entryKey(entry.Value.ID+1)<<8
 }
 
 func (e *emitter) pooled(kind abi.EntryKind, v *ir.Value) operand {
 	entry := abi.Entry{Kind: kind, Value: v}
-	if o, found := e.entries[entry]; found {
+	if o, found := e.entries[keyOf(entry)]; found {
 		return o
 	}
 	size := int(e.vector)
@@ -52,9 +57,11 @@ func (e *emitter) pooled(kind abi.EntryKind, v *ir.Value) operand {
 	}
 	e.Below = (e.Below + 2*size - 1) / size * size
 	o := at(rbx, int32(-e.Below))
-	o.word = size == 4
-	e.entries[entry] = o
-	entry.Offset, entry.Words = o.disp, int32(size/4)
+	if size == 4 {
+		o |= wordFlag
+	}
+	e.entries[keyOf(entry)] = o
+	entry.Offset, entry.Words = o.disp(), int32(size/4)
 	e.Pool = append(e.Pool, entry)
 	return o
 }
@@ -66,10 +73,10 @@ func (e *emitter) word(bits uint32) *ir.Value { return e.program.Leaf(ir.OpConst
 func (e *emitter) constant(bits uint32) operand { return e.pooled(abi.Leaf, e.word(bits)) }
 
 func (e *emitter) load(dst byte, from operand) {
-	if from.word {
+	if from.word() {
 		e.op(vbroadcastss, dst, 0, from)
-	} else if !from.memory && from.reg > dst && !e.wide {
-		e.op(vmovupsStore, from.reg, 0, reg(dst)) // a byte shorter, if only from is past the eighth
+	} else if !from.memory() && from.reg() > dst && !e.wide {
+		e.op(vmovupsStore, from.reg(), 0, reg(dst)) // a byte shorter, if only from is past the eighth
 	} else if from != reg(dst) {
 		e.op(vmovups, dst, 0, from)
 	}
@@ -77,8 +84,8 @@ func (e *emitter) load(dst byte, from operand) {
 
 // inRegister returns the operand's register, which is the scratch one if it was in memory.
 func (e *emitter) inRegister(o operand) byte {
-	if !o.memory {
-		return o.reg
+	if !o.memory() {
+		return o.reg()
 	}
 	e.load(scratch, o)
 	return scratch
@@ -86,15 +93,15 @@ func (e *emitter) inRegister(o operand) byte {
 
 func (e *emitter) move(to, from regalloc.Loc) {
 	dst, src := e.operand(to), e.operand(from)
-	switch isMask := e.wide && to.Type == ir.Mask; {
-	case !isMask && dst.memory:
+	switch isMask := e.wide && to.Type() == ir.Mask; {
+	case !isMask && dst.memory():
 		e.op(vmovupsStore, e.inRegister(src), 0, dst)
 	case !isMask:
-		e.load(dst.reg, src)
-	case !dst.memory:
-		e.vex(kmovw, 0, dst.reg, 0, src)
-	case !src.memory:
-		e.vex(kmovwStore, 0, src.reg, 0, dst)
+		e.load(dst.reg(), src)
+	case !dst.memory():
+		e.vex(kmovw, 0, dst.reg(), 0, src)
+	case !src.memory():
+		e.vex(kmovwStore, 0, src.reg(), 0, dst)
 	default:
 		e.vex(kmovw, 0, scratchMask, 0, src)
 		e.vex(kmovwStore, 0, scratchMask, 0, dst)

@@ -95,5 +95,5 @@ func (c *selector) maskOperation(v *ir.Value) {
 }
 
 func (c *selector) updates(v, x *ir.Value) bool {
-	return plain[v.Op].code != 0 && v.Op.Arity() == 2 && c.canMove(v) && (v.Args[0] == x || v.Args[1] == x && v.Op.IsCommutative())
+	return plain[v.Op] != nil && v.Op.Arity() == 2 && c.canMove(v) && (v.Args[0] == x || v.Args[1] == x && v.Op.IsCommutative())
 }

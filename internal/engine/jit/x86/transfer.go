@@ -9,7 +9,7 @@ import (
 )
 
 // isScattered reports whether the lanes of a read, a load or a store may have different indices.
-func (e *emitter) isScattered(v *ir.Value) bool { return v.Args[0] != nil && e.varying()[v.Args[0].ID] }
+func (e *emitter) isScattered(v *ir.Value) bool { return v.Args[0] != nil && e.varying[v.Args[0].ID] }
 
 // transfer emits the ops that move words. Each index is clamped here, in idle lanes too, so no
 // program can reach outside its buffers and variables.
@@ -36,17 +36,15 @@ func (e *emitter) transfer(in *regalloc.Instr, dst byte, x, y operand) {
 			return
 		}
 		e.vex(vmovdStore, 0, scratch, 0, reg(rax))
-		from := at(rdx, 0).plus(rax, 2)
-		from.word = true
-		e.load(dst, from)
+		e.load(dst, at(rdx, 0).plus(rax, 2)|wordFlag)
 	case ir.OpLoad:
-		if from := e.element(v, x); from.vsib {
+		if from := e.element(v, x); from.vsib() {
 			e.gather(dst, from, temp)
 		} else {
 			e.load(dst, from)
 		}
 	case ir.OpStore:
-		if to := e.element(v, x); to.vsib {
+		if to := e.element(v, x); to.vsib() {
 			e.load(temp, y)
 			e.scatter(to, temp)
 		} else {
@@ -96,11 +94,11 @@ func (e *emitter) scatter(to operand, x byte) {
 		return
 	}
 	indices, words := e.staging, e.staging+e.vector
-	e.op(vmovupsStore, to.index, 0, at(rbx, indices))
+	e.op(vmovupsStore, to.index(), 0, at(rbx, indices))
 	e.op(vmovupsStore, x, 0, at(rbx, words))
 	for lane := range int32(e.ISA.Lanes) {
 		e.scalar(movLoad, rax, at(rbx, indices+4*lane))
 		e.scalar(movLoad, rdx, at(rbx, words+4*lane))
-		e.scalar(movStore, rdx, at(rbx, to.disp).plus(rax, 2))
+		e.scalar(movStore, rdx, at(rbx, to.disp()).plus(rax, 2))
 	}
 }

@@ -1,7 +1,7 @@
 package x86
 
 import (
-	"cmp"
+	"math"
 	"slices"
 
 	"github.com/welkin-gfx/welkin/internal/engine/jit/abi"
@@ -27,27 +27,21 @@ func (e *emitter) openWindow(i int) {
 	e.quad(lea, windows[i], at(rbx, e.windowed+int32(i)*windowBytes+windowBytes/2))
 }
 
-// A demand is how often a slot or a leaf is likely to be used.
-type demand struct {
-	uses float32
-	slot int // or for a leaf, a higher number that settles ties
-	leaf *ir.Value
-}
-
-func (e *emitter) demands() []demand {
+// byDemand orders the slots and the leaves that are used, the most used first. The lower half of each word is a slot,
+// or past those, an index in leaves.
+func (e *emitter) byDemand() (order []uint64, leaves []*ir.Value) {
 	const passesOfALoop, callsOfAFunction = 8, 64
-	slots := e.listing.Slots
-	all := make([]demand, slots+len(e.listing.Leaves), slots+len(e.listing.Leaves)+2)
-	for i := range all {
-		if all[i].slot = i; i >= slots {
-			all[i].leaf = e.listing.Leaves[i-slots]
-		}
+	leaves = append(slices.Clip(e.listing.Leaves), e.word(signBit), e.word(signBit-1))
+	// Registers are counted too, which is quicker than to tell them apart.
+	var uses [regalloc.Kinds][]float32
+	for kind, places := range e.places {
+		uses[kind] = make([]float32, len(places)+2)
 	}
-	all = append(all, demand{slot: len(all), leaf: e.word(signBit)}, demand{slot: len(all) + 1, leaf: e.word(signBit - 1)})
-	neg, abs := &all[len(all)-2], &all[len(all)-1]
+	neg, abs := &uses[regalloc.Leaf][len(leaves)-2], &uses[regalloc.Leaf][len(leaves)-1]
 	var weight float32
 	for i := range e.listing.Code {
 		in := &e.listing.Code[i]
+		second := in.Src[1]
 		switch {
 		case in.Action == regalloc.Enter:
 			if weight = callsOfAFunction; int(in.N) == e.program.Main().Index {
@@ -59,56 +53,72 @@ func (e *emitter) demands() []demand {
 		case in.Action == regalloc.Jump:
 			weight /= passesOfALoop
 		case in.Value.Op == ir.OpNeg:
-			neg.uses += weight
+			*neg += weight
 		case in.Value.Op == ir.OpAbs:
-			abs.uses += weight
+			*abs += weight
+		case shifts[in.Value.Op] != 0 && second.Kind() == regalloc.Leaf:
+			second = 0 // an immediate
 		}
-		count := func(l *regalloc.Loc, isImmediate bool) {
-			if l.Kind == regalloc.Slot {
-				all[l.N].uses += weight
-			} else if l.Kind == regalloc.Leaf && !isImmediate {
-				all[slots+int(l.N)].uses += weight
-			}
-		}
-		count(&in.Dst, false)
-		count(&in.Src[0], false)
-		count(&in.Src[1], in.Value != nil && shifts[in.Value.Op] != 0)
-		count(&in.Src[2], false)
+		uses[in.Dst.Kind()][in.Dst.N()] += weight
+		uses[in.Src[0].Kind()][in.Src[0].N()] += weight
+		uses[second.Kind()][second.N()] += weight
+		uses[in.Src[2].Kind()][in.Src[2].N()] += weight
 	}
-	return all
+	// Positive floats sort as their bits do, and integers are the quickest to sort.
+	keys := make([]uint64, 0, e.listing.Slots+len(leaves))
+	for i, n := range slices.Concat(uses[regalloc.Slot][:e.listing.Slots], uses[regalloc.Leaf]) {
+		if n != 0 {
+			keys = append(keys, uint64(^math.Float32bits(n))<<32|uint64(i))
+		}
+	}
+	slices.Sort(keys)
+	return keys, leaves
 }
+
+const unplaced = ^operand(0)
 
 // placeOperands lays out the slots, and the leaves that deserve a window. Other leaves are pooled as they are met.
 func (e *emitter) placeOperands() {
-	e.slots, e.leaves = make([]operand, e.listing.Slots), make([]operand, len(e.listing.Leaves))
+	registers, slots := make([]operand, regalloc.FirstMask+e.Masks), slices.Repeat([]operand{unplaced}, e.listing.Slots)
+	for r := range registers {
+		if registers[r] = reg(vectorRegister(int32(r))); r >= regalloc.FirstMask {
+			registers[r] = reg(byte(r - regalloc.FirstMask + 1))
+		}
+	}
+	e.places = [...][]operand{
+		regalloc.Nowhere: {at(rbx, e.staging)}, regalloc.Register: registers,
+		regalloc.Slot: slots, regalloc.Leaf: slices.Repeat([]operand{unplaced}, len(e.listing.Leaves)),
+	}
 	if e.windowed = int32(e.Size); !e.wide {
 		e.fillWindows()
 	}
-	for i := range e.slots {
-		if !e.slots[i].memory {
-			e.slots[i] = at(rbx, e.reserve(1))
+	for i := range slots {
+		if slots[i] == unplaced {
+			slots[i] = at(rbx, e.reserve(1))
 		}
 	}
 }
 
 func (e *emitter) fillWindows() {
-	demands := e.demands()
-	slices.SortFunc(demands, func(x, y demand) int { return cmp.Or(cmp.Compare(y.uses, x.uses), x.slot-y.slot) })
-	for _, d := range demands {
-		entry := abi.Entry{Kind: abi.Leaf, Value: d.leaf}
-		if _, placed := e.entries[entry]; placed {
+	order, leaves := e.byDemand()
+	for _, key := range order {
+		slot, entry := int(uint32(key)), abi.Entry{Kind: abi.Leaf}
+		if slot >= e.listing.Slots {
+			entry.Value = leaves[slot-e.listing.Slots]
+		}
+		if _, placed := e.entries[keyOf(entry)]; placed {
 			continue
 		}
 		used := int32(e.Size) - e.windowed
-		if d.uses == 0 || used == int32(len(windows))*windowBytes {
+		if used == int32(len(windows))*windowBytes {
 			return
 		}
 		offset, o := e.reserve(1), at(windows[used/windowBytes], used%windowBytes-windowBytes/2)
-		if d.leaf == nil {
-			e.slots[d.slot] = o
+		if entry.Value == nil {
+			e.places[regalloc.Slot][slot] = o
 			continue
 		}
-		e.entries[entry] = o
+		e.entries[keyOf(entry)] = o
 		entry.Offset, entry.Words = offset, e.vector/4
 		e.Pool = append(e.Pool, entry)
 	}

@@ -13,8 +13,6 @@
 package x86
 
 import (
-	"sync"
-
 	"github.com/welkin-gfx/welkin/internal/engine/jit/abi"
 	"github.com/welkin-gfx/welkin/internal/engine/jit/regalloc"
 	"github.com/welkin-gfx/welkin/internal/ir"
@@ -46,15 +44,14 @@ type emitter struct {
 	abi.Routine
 	program *ir.Program
 	listing *regalloc.Listing
-	varying func() []bool // many programs never ask
-	wide    bool          // AVX-512
-	vector  int32         // bytes
+	varying []bool
+	wide    bool  // AVX-512
+	vector  int32 // bytes
 
-	entries   map[abi.Entry]operand
+	entries   map[entryKey]operand
 	bundles   regalloc.Bundles
-	leaves    []operand
+	places    [regalloc.Kinds][]operand // of each Loc
 	variables []int32
-	slots     []operand
 	windowed  int32 // offsets in the arena
 	staging   int32
 	links     int32
@@ -65,12 +62,13 @@ type emitter struct {
 // Generate compiles a program whose Canons have been placed. Only AVX-512 can do what Select chooses.
 func Generate(p *ir.Program, isa ISA) *abi.Routine {
 	e := &emitter{
-		ISA: isa, program: p, varying: sync.OnceValue(func() []bool { return spmd.Varying(p) }), wide: isa.Masks > 0, vector: int32(4 * isa.Lanes),
-		entries: map[abi.Entry]operand{}, variables: make([]int32, len(p.Vars)),
+		ISA: isa, program: p, varying: spmd.Varying(p), wide: isa.Masks > 0, vector: int32(4 * isa.Lanes),
+		entries: make(map[entryKey]operand, 64), variables: make([]int32, len(p.Vars)),
 	}
+	e.Pool = make([]abi.Entry, 0, 64)
 	e.bundles = regalloc.FindBundles(p, e.isScattered, 1)
 	e.listing = regalloc.Allocate(p, regalloc.Target{Vectors: isa.Vectors, Masks: isa.Masks, Temps: e.temps, Overwrites: overwrites, Bundles: e.bundles})
-	e.code, e.labels = make([]byte, 0, 8*len(e.listing.Code)+1024), make([]int32, e.listing.Labels)
+	e.code, e.labels = make([]byte, 0, 10*len(e.listing.Code)+1024), make([]int32, e.listing.Labels)
 	for range p.Funcs {
 		e.functions = append(e.functions, e.newLabel())
 	}
@@ -97,7 +95,7 @@ func (e *emitter) reserve(vectors int) int32 {
 
 // coroutine emits the way in, and the way out: to suspend, with rax the Repeat and rdx where to resume.
 func (e *emitter) coroutine(saved int32) {
-	eachRegister := func(vector, mask opcode) {
+	eachRegister := func(vector, mask *opcode) {
 		done := e.newLabel()
 		e.scalar(withImmediate, compareWith, at(rbx, abi.Repeat))
 		e.int32(0)
@@ -209,9 +207,9 @@ func (e *emitter) nextPacket(start int32) {
 func (e *emitter) testAndJump(condition byte, in *regalloc.Instr) {
 	mask := e.operand(in.Src[0])
 	if e.wide {
-		e.vex(kortestw, 0, mask.reg, 0, mask)
+		e.vex(kortestw, 0, mask.reg(), 0, mask)
 	} else {
-		e.vex(vtestps, 1, mask.reg, 0, mask)
+		e.vex(vtestps, 1, mask.reg(), 0, mask)
 	}
 	e.jump(condition, in.N)
 }
