@@ -34,7 +34,6 @@ func Compile(e Engine, p *ir.Program, optimise bool, b *budget.Budget) (_ *Kerne
 			inspector.Inspect(pass.name, c.program)
 		}
 	}
-	c.program.Walk(func(v *ir.Value) { k.ReadsNeighbours = k.ReadsNeighbours || v.Op == ir.OpShuffle })
 	if k.Code, err = e.Load(c.program); err != nil {
 		return nil, err
 	}

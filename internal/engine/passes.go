@@ -38,7 +38,7 @@ func optimising(c *compilation) bool     { return c.optimise }
 func forMachineCode(c *compilation) bool { return c.target != nil }
 
 // passes lists what happens to a program, in order. None changes a bit of any output. "optimise" and
-// "mask" make a new program, and the others change the one that those made.
+// "mask" may make a new program, and the others change the one that those made.
 var passes = []struct {
 	name string
 	when func(*compilation) bool
@@ -47,7 +47,7 @@ var passes = []struct {
 	{"lower", always, func(*compilation) {}}, // only so that the input can be inspected
 	{"optimise", optimising, func(c *compilation) { c.program = opt.Optimise(c.program, c.budget) }},
 	{"prologue", optimising, func(c *compilation) { c.prologue, c.hoisted = opt.SplitPrologue(c.program) }},
-	{"mask", always, func(c *compilation) { c.program = spmd.Mask(c.program, c.optimise) }},
+	{"mask", always, (*compilation).mask},
 	{"meter", always, func(c *compilation) { meter(c.program) }},
 	{"expand", forMachineCode, func(c *compilation) { c.program.Expand(c.target.Native) }},
 	{"canons", forMachineCode, func(c *compilation) { spmd.PlaceCanons(c.program) }},
@@ -62,6 +62,15 @@ func PassNames() []string {
 		names = append(names, pass.name)
 	}
 	return names
+}
+
+func (c *compilation) mask() {
+	if c.optimise && spmd.NeedsNoMask(c.program) {
+		c.program.Masked = true
+	} else {
+		c.program = spmd.Mask(c.program, c.optimise)
+	}
+	c.program.Walk(func(v *ir.Value) { c.ReadsNeighbours = c.ReadsNeighbours || v.Op == ir.OpShuffle })
 }
 
 func (c *compilation) selectInstructions() {

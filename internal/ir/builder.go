@@ -15,14 +15,13 @@ type Builder struct {
 
 	top    *Region // the current function's outermost region
 	region *Region // nil after a jump
-	seen   valueTable
-	slots  slots
+	// Most instructions are the first whose newest argument is what it is. Those are kept by its ID, which is
+	// much quicker than the table that has the others.
+	firstUsers []*Value
+	seen       valueTable
+	slots      slots
 
-	controls slab[Control]
-	regions  slab[Region]
-	labels   slab[Label]
-	lists    slab[*Value]
-	spare    [][]*Value // the emptied Code of blocks that left no trace
+	spare [][]*Value // the emptied Code of blocks that left no trace
 }
 
 // Work is a kind of thing that a builder does.
@@ -49,7 +48,7 @@ func (b *Builder) newValue(op Op, typ Type) *Value {
 
 // NewBuilder returns a builder that adds to p.
 func NewBuilder(p *Program, optimise bool) *Builder {
-	return &Builder{Program: p, optimise: optimise}
+	return &Builder{Program: p, optimise: optimise, seen: valueTable{room: p.likelySize / 6}}
 }
 
 // Reachable reports whether control can arrive at the next instruction. If not, none may be added.
@@ -163,25 +162,25 @@ func precedes(x, y *Value) bool {
 }
 
 // Copy adds an instruction like v, which is not a construct, a jump or a call, with other arguments.
-func (b *Builder) Copy(v *Value, args [3]*Value) *Value {
+func (b *Builder) Copy(v *Value, x, y, z *Value) *Value {
 	switch {
 	case v.Op.IsLanewise():
-		return b.Op3(v.Op, args[0], args[1], args[2])
+		return b.Op3(v.Op, x, y, z)
 	case v.Op == OpRead:
-		return b.Read(v.Space, v.Aux, args[0])
+		return b.Read(v.Space, v.Aux, x)
 	case v.Op.IsPure():
-		return b.pure(v.Op, v.Type, v.Space, v.Aux, args[0], args[1], args[2])
+		return b.pure(v.Op, v.Type, v.Space, v.Aux, x, y, z)
 	case v.Op == OpLoad || v.Op == OpStore:
-		offset, index := b.address(v.Space, v.Aux, args[0])
-		return b.Pinned(v.Op, v.Type, v.Space, offset, index, args[1])
+		offset, index := b.address(v.Space, v.Aux, x)
+		return b.Pinned(v.Op, v.Type, v.Space, offset, index, y)
 	}
-	return b.Pinned(v.Op, v.Type, v.Space, v.Aux, args[0], args[1])
+	return b.Pinned(v.Op, v.Type, v.Space, v.Aux, x, y)
 }
 
 func (b *Builder) pure(op Op, typ Type, space int32, aux uint32, x, y, z *Value) *Value {
 	var entry **Value
 	if b.optimise {
-		if entry = b.seen.find(op, typ, space, aux, x, y, z); *entry != nil && (*entry).Region.open {
+		if entry = b.find(op, typ, space, aux, x, y, z); *entry != nil && (*entry).Region.open {
 			return *entry
 		}
 	}
@@ -212,11 +211,27 @@ func (b *Builder) pure(op Op, typ Type, space int32, aux uint32, x, y, z *Value)
 	return v
 }
 
+// find returns the entry that holds such an instruction, or the empty one where it belongs.
+func (b *Builder) find(op Op, typ Type, space int32, aux uint32, x, y, z *Value) **Value {
+	newest := int(max(idOf(x), idOf(y), idOf(z)))
+	if newest >= len(b.firstUsers) {
+		b.firstUsers = append(b.firstUsers, make([]*Value, max(newest+64, b.Program.likelySize))...)
+	}
+	if first := &b.firstUsers[newest]; *first == nil || (*first).is(op, typ, space, aux, x, y, z) {
+		return first
+	}
+	return b.seen.find(op, typ, space, aux, x, y, z)
+}
+
 func (r *Region) add(v *Value) {
 	v.Region = r
-	// Short regions grow in larger steps than append would take.
-	if n := len(r.Code); n == cap(r.Code) && n < 256 {
-		r.Code = append(make([]*Value, 0, max(4*n, 16)), r.Code...)
-	}
+	r.reserve(1)
 	r.Code = append(r.Code, v)
+}
+
+// reserve makes room for more instructions, in larger steps than append would take.
+func (r *Region) reserve(more int) {
+	if n := len(r.Code) + more; n > cap(r.Code) {
+		r.Code = append(make([]*Value, 0, 14+2*n), r.Code...)
+	}
 }

@@ -60,7 +60,7 @@ func saturatedInteger(x float64) uint32 {
 // Expand replaces each compound op, in place, with what native builds for it. Where native is nil or
 // returns nil, the op gets its formula.
 func (p *Program) Expand(native func(b *Builder, op Op, x *Value) *Value) {
-	b := NewBuilder(p, true)
+	b := &Builder{Program: p, optimise: true}
 	expanded := make([]*Value, p.NumValues)
 	replacement := func(v *Value) *Value {
 		if expanded[v.ID] != nil {

@@ -8,6 +8,8 @@ type Label struct {
 	outer *Region
 	start checkpoint
 	edges [][]binding // for each of value.Breaks, the slots that it found changed
+
+	firstEdges [2][]binding
 }
 
 // Func adds a function. The body leaves its results in the slots from results on, which start
@@ -24,12 +26,12 @@ func (b *Builder) Func(name string, params, results []Type, body func(params []*
 	b.top = b.enter(exit)
 	f.Root.Body = b.top
 	for i, typ := range params {
-		f.Params = append(f.Params, b.phi(OpParam, typ, i, b.top))
+		f.Params = b.extend(f.Params, b.phi(OpParam, typ, i, b.top), len(params))
 	}
 	body(f.Params, 0, exit)
 	b.leave(exit, b.top)
 	for i, typ := range results {
-		f.Root.Results = append(f.Root.Results, b.phi(OpResult, typ, i, nil))
+		f.Root.Results = b.extend(f.Root.Results, b.phi(OpResult, typ, i, nil), len(results))
 	}
 	for i, jump := range f.Root.Breaks {
 		jump.Inputs = slices.Clone(b.slots.values)
@@ -47,7 +49,7 @@ func (b *Builder) Call(f *Func, args []*Value) *Value {
 	v := b.control(OpCall)
 	v.Callee, v.Inputs = f, args
 	for i, result := range f.Root.Results {
-		v.Results = append(v.Results, b.phi(OpResult, result.Type, i, b.region))
+		v.Results = b.extend(v.Results, b.phi(OpResult, result.Type, i, b.region), len(f.Root.Results))
 	}
 	b.region.add(v)
 	return v
@@ -62,24 +64,37 @@ func (b *Builder) Block(body func(exit *Label)) {
 		region.Code, b.spare = b.spare[n-1], b.spare[:n-1]
 	}
 	body(exit)
+	if b.region == region && len(exit.value.Breaks) == 0 {
+		// The commonest block needs no jump.
+		b.charge(Instructions, 1)
+		b.charge(Merges, b.slots.keep(exit.start))
+		b.dissolve(exit, region.Code)
+		return
+	}
 	b.leave(exit, region)
 	if breaks := exit.value.Breaks; len(breaks) != 1 || breaks[0].Region != region {
 		b.join(exit)
 		return
 	}
+	b.dissolve(exit, region.Code[:len(region.Code)-1])
+	for _, change := range exit.edges[0] {
+		b.Set(change.slot, change.value)
+	}
+}
+
+// dissolve puts a block's code in its place.
+func (b *Builder) dissolve(exit *Label, code []*Value) {
 	b.region = exit.outer
-	for _, v := range region.Code[:len(region.Code)-1] {
-		b.region.add(v)
-		if v.Control != nil {
+	b.region.reserve(len(code))
+	b.region.Code = append(b.region.Code, code...)
+	for _, v := range code {
+		if v.Region = b.region; v.Control != nil {
 			for _, result := range v.Results {
 				result.Region = b.region
 			}
 		}
 	}
-	b.spare, region.Code = append(b.spare, region.Code[:0]), nil
-	for _, change := range exit.edges[0] {
-		b.Set(change.slot, change.value)
-	}
+	b.spare, exit.value.Body.Code, exit.value.Body.open = append(b.spare, code[:0]), nil, false
 }
 
 // If builds a two-way branch; either arm may be nil. When the first arm ends by jumping away, the
@@ -127,14 +142,14 @@ func (b *Builder) Loop(site *Site, carried []Slot, body func(exit *Label)) *Valu
 	b.charge(Merges, len(carried))
 	for i, slot := range carried {
 		first := b.Get(slot)
-		v.Inputs, v.Params = append(v.Inputs, first), append(v.Params, b.phi(OpParam, first.Type, i, v.Body))
+		v.Inputs, v.Params = b.extend(v.Inputs, first, len(carried)), b.extend(v.Params, b.phi(OpParam, first.Type, i, v.Body), len(carried))
 		b.Set(slot, v.Params[i])
 	}
 	body(exit)
 	if b.Reachable() {
 		repeat := b.jump(OpRepeat, v)
 		for _, slot := range carried {
-			repeat.Inputs = append(repeat.Inputs, b.Get(slot))
+			repeat.Inputs = b.extend(repeat.Inputs, b.Get(slot), len(carried))
 		}
 	}
 	b.leave(exit, v.Body)
@@ -145,6 +160,7 @@ func (b *Builder) Loop(site *Site, carried []Slot, body func(exit *Label)) *Valu
 // Break jumps to the end of an enclosing construct.
 func (b *Builder) Break(exit *Label) {
 	changes := b.slots.changes(exit.start)
+	changes = append(b.Program.bindings.take(len(changes))[:0], changes...)
 	// Masking will merge what a jump carries at every construct that it leaves.
 	b.charge(Merges, len(changes)*int(b.region.depth-exit.outer.depth))
 	exit.value.Breaks = append(exit.value.Breaks, b.jump(OpBreak, exit.value))
@@ -161,8 +177,16 @@ func (b *Builder) jump(op Op, target *Value) *Value {
 
 func (b *Builder) control(op Op) *Value {
 	v := b.newValue(op, None)
-	v.Control = b.controls.new()
+	v.Control = b.Program.controls.new()
 	return v
+}
+
+// extend appends to a list that will have at most so many values.
+func (b *Builder) extend(list []*Value, v *Value, most int) []*Value {
+	if list == nil {
+		list = b.Program.lists.take(most)[:0]
+	}
+	return append(list, v)
 }
 
 func (b *Builder) phi(op Op, typ Type, number int, region *Region) *Value {
@@ -172,15 +196,15 @@ func (b *Builder) phi(op Op, typ Type, number int, region *Region) *Value {
 }
 
 func (b *Builder) begin(op Op) *Label {
-	exit := b.labels.new()
+	exit := b.Program.labels.new()
 	exit.value, exit.outer, exit.start = b.control(op), b.region, b.slots.begin()
-	exit.value.Breaks = b.lists.take(2)[:0]
+	exit.value.Breaks, exit.edges = b.Program.lists.take(2)[:0], exit.firstEdges[:0]
 	return exit
 }
 
 func (b *Builder) enter(exit *Label) *Region {
-	b.region = b.regions.new()
-	*b.region = Region{Code: b.lists.take(2)[:0], Owner: exit.value, open: true, depth: exit.outer.depth + 1, parent: exit.outer}
+	b.region = b.Program.regions.new()
+	*b.region = Region{Code: b.Program.lists.take(2)[:0], Owner: exit.value, open: true, depth: exit.outer.depth + 1, parent: exit.outer}
 	return b.region
 }
 
@@ -205,8 +229,8 @@ func (b *Builder) join(exit *Label) {
 	}
 	b.region = exit.outer
 
-	var changed []Slot
-	var arriving []*Value // a row for each changed slot, with a column for each jump
+	changed := make([]Slot, 0, 16)
+	arriving := make([]*Value, 0, 32) // a row for each changed slot, with a column for each jump
 	width := len(v.Breaks)
 	for column, edge := range exit.edges {
 		for _, change := range edge {
@@ -233,9 +257,9 @@ func (b *Builder) join(exit *Label) {
 		} else if merged == nil {
 			merged = b.phi(OpResult, values[0].Type, len(v.Results), b.region)
 			merged.NotNaN = true
-			v.Results = append(v.Results, merged)
+			v.Results = b.extend(v.Results, merged, len(changed)-row)
 			for column, jump := range v.Breaks {
-				jump.Inputs = append(jump.Inputs, values[column])
+				jump.Inputs = b.extend(jump.Inputs, values[column], len(changed)-row)
 				merged.NotNaN = merged.NotNaN && values[column].NotNaN
 			}
 		}

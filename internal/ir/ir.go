@@ -173,10 +173,13 @@ type Program struct {
 	Parts  int // how many vectors each varying value has been split over
 	// InputBits is a promise about the first input planes: each depends on only these bits of its lane's number.
 	InputBits []uint8
+	// LaneBits says the same of every value, by ID, once the program has been widened.
+	LaneBits []uint8
 
-	NumValues int // every ID is below this
-	values    slab[Value]
-	leaves    valueTable
+	NumValues  int // every ID is below this
+	likelySize int // that of the program that this one is made from
+	slabs
+	leaves valueTable
 }
 
 // NewProgram returns an empty program.
@@ -185,6 +188,7 @@ func NewProgram() *Program { return &Program{Parts: 1} }
 // Successor returns a program with p's storage and form but no code, for a pass to fill.
 func (p *Program) Successor() *Program {
 	next := NewProgram()
+	next.likelySize, next.leaves.room = p.NumValues, p.leaves.used
 	next.Vars, next.Table, next.Masked, next.Parts, next.InputBits = p.Vars, p.Table, p.Masked, p.Parts, p.InputBits
 	return next
 }
@@ -192,7 +196,7 @@ func (p *Program) Successor() *Program {
 // Extension returns a program that shares p's functions, so that more can be added without changing p.
 func (p *Program) Extension() *Program {
 	next := *p
-	next.Funcs, next.leaves.entries, next.values = slices.Clone(p.Funcs), slices.Clone(p.leaves.entries), slab[Value]{}
+	next.Funcs, next.leaves.entries, next.slabs = slices.Clone(p.Funcs), slices.Clone(p.leaves.entries), slabs{}
 	return &next
 }
 

@@ -10,6 +10,7 @@ import "slices"
 // to the construct around it, and from a construct to the jumps that leave it.
 func (p *Program) Prune() {
 	m := marker{
+		work:   make([]*Value, 0, 128),
 		live:   make([]bool, p.NumValues),
 		owners: make([]*Value, p.NumValues),
 		stores: make([][]*Value, len(p.Vars)),
@@ -27,7 +28,17 @@ func (p *Program) Prune() {
 	for len(m.work) > 0 {
 		v := m.work[len(m.work)-1]
 		m.work = m.work[:len(m.work)-1]
-		m.spread(v)
+		for _, arg := range &v.Args {
+			if arg != nil {
+				m.mark(arg)
+			}
+		}
+		if v.Region != nil {
+			m.mark(v.Region.Owner)
+		}
+		if !v.Op.IsPure() {
+			m.spread(v)
+		}
 	}
 
 	p.Funcs = slices.DeleteFunc(p.Funcs, func(f *Func) bool { return !m.live[f.Root.ID] })
@@ -82,15 +93,8 @@ func (m *marker) survey(f *Func, reached []bool) {
 	})
 }
 
+// spread marks what an instruction needs besides its arguments.
 func (m *marker) spread(v *Value) {
-	for _, arg := range v.Args {
-		if arg != nil {
-			m.mark(arg)
-		}
-	}
-	if v.Region != nil {
-		m.mark(v.Region.Owner)
-	}
 	switch owner := m.owners[v.ID]; {
 	case v.Op == OpLoad:
 		m.markAll(m.stores[v.Space])

@@ -24,3 +24,13 @@ func (s *slab[T]) take(n int) []T {
 }
 
 func (s *slab[T]) new() *T { return &s.take(1)[0] }
+
+// slabs hold a program's parts, whichever builder makes them.
+type slabs struct {
+	values   slab[Value]
+	controls slab[Control]
+	regions  slab[Region]
+	labels   slab[Label]
+	lists    slab[*Value]
+	bindings slab[binding]
+}

@@ -9,14 +9,15 @@ type Slot int32
 
 // slots keeps an undo log, so that a jump costs what changed since its construct began, not what exists.
 type slots struct {
-	values []*Value
-	log    []undo  // for the slots that are older than the innermost construct, once for each construct
-	logged []int32 // for each slot, the epoch in which it was last logged
-	marks  []int32 // scratch, for each slot
-	older  Slot    // how many slots are older than the innermost construct
-	epoch  int32   // numbers the innermost construct
-	epochs int32   // how many there have been
-	mark   int32
+	values  []*Value
+	log     []undo  // for the slots that are older than the innermost construct, once for each construct
+	logged  []int32 // for each slot, the epoch in which it was last logged
+	marks   []int32 // scratch, for each slot
+	older   Slot    // how many slots are older than the innermost construct
+	epoch   int32   // numbers the innermost construct
+	epochs  int32   // how many there have been
+	mark    int32
+	changed []binding // scratch
 }
 
 type binding struct {
@@ -59,8 +60,9 @@ func (b *Builder) SlotsFor(values []*Value) Slot {
 
 func (b *Builder) Get(slot Slot) *Value { return b.slots.values[slot] }
 
-func (b *Builder) Set(slot Slot, v *Value) {
-	s := &b.slots
+func (b *Builder) Set(slot Slot, v *Value) { b.slots.set(slot, v) }
+
+func (s *slots) set(slot Slot, v *Value) {
 	if slot < s.older && s.logged[slot] != s.epoch {
 		s.log = append(s.log, undo{binding{slot, s.values[slot]}, s.logged[slot]})
 		s.logged[slot] = s.epoch
@@ -83,9 +85,19 @@ func (s *slots) rewind(c checkpoint) {
 	s.log, s.values, s.older, s.epoch = s.log[:c.logged], s.values[:c.count], c.older, c.epoch
 }
 
-// changes returns the present values of the slots that existed at c and have been set since.
+// keep ends the construct that began at c, with the slots as they are. It returns how many have changed.
+func (s *slots) keep(c checkpoint) int {
+	changes := s.changes(c)
+	s.rewind(c)
+	for _, change := range changes {
+		s.set(change.slot, change.value)
+	}
+	return len(changes)
+}
+
+// changes returns the present values of the slots that existed at c and have been set since. They last until the next call.
 func (s *slots) changes(c checkpoint) []binding {
-	var changed []binding
+	changed := s.changed[:0]
 	s.mark--
 	for _, entry := range s.log[c.logged:] {
 		if entry.slot < c.count && s.marks[entry.slot] != s.mark {
@@ -93,5 +105,6 @@ func (s *slots) changes(c checkpoint) []binding {
 			changed = append(changed, binding{entry.slot, s.values[entry.slot]})
 		}
 	}
+	s.changed = changed
 	return changed
 }

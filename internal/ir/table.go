@@ -1,9 +1,12 @@
 package ir
 
+import "math/bits"
+
 // A valueTable finds a leaf or a pure instruction by what it is, by open addressing.
 type valueTable struct {
 	entries []*Value
 	used    int
+	room    int // how many values to expect
 }
 
 func idOf(v *Value) uint64 {
@@ -11,6 +14,10 @@ func idOf(v *Value) uint64 {
 		return 0
 	}
 	return uint64(v.ID)
+}
+
+func (v *Value) is(op Op, typ Type, space int32, aux uint32, x, y, z *Value) bool {
+	return v.Args[0] == x && v.Args[1] == y && v.Args[2] == z && v.Op == op && v.Aux == aux && v.Space == space && v.Type == typ
 }
 
 // find returns the entry that holds the value, or the empty one where it belongs.
@@ -27,7 +34,7 @@ func (t *valueTable) find(op Op, typ Type, space int32, aux uint32, x, y, z *Val
 			t.used++
 			return entry
 		}
-		if v.Args[0] == x && v.Args[1] == y && v.Args[2] == z && v.Op == op && v.Aux == aux && v.Space == space && v.Type == typ {
+		if v.is(op, typ, space, aux, x, y, z) {
 			return entry
 		}
 	}
@@ -35,7 +42,7 @@ func (t *valueTable) find(op Op, typ Type, space int32, aux uint32, x, y, z *Val
 
 func (t *valueTable) grow() {
 	old := t.entries
-	*t = valueTable{entries: make([]*Value, max(4*len(old), 256))}
+	*t = valueTable{entries: make([]*Value, max(4*len(old), 1<<bits.Len(uint(2*t.room)), 128))}
 	for _, v := range old {
 		if v != nil && (v.Region == nil || v.Region.open) {
 			*t.find(v.Op, v.Type, v.Space, v.Aux, v.Args[0], v.Args[1], v.Args[2]) = v

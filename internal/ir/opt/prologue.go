@@ -21,7 +21,8 @@ func SplitPrologue(p *ir.Program) (prologue *ir.Program, outputs int) {
 		s.classify(f.Root.Body, 1)
 		s.extract(f.Root.Body)
 	}
-	prologue = p.Successor()
+	prologue = ir.NewProgram()
+	prologue.Table = p.Table
 	prologue.Masked = true // with one lane, the two forms are the same
 	r := &rebuilder{Builder: ir.NewBuilder(prologue, true), values: ir.NewMapping(p, prologue), stores: map[*ir.Region][]cell{}, targets: map[*ir.Value]target{}}
 	r.Func("prologue", nil, nil, func([]*ir.Value, ir.Slot, *ir.Label) {

@@ -20,7 +20,8 @@ type rebuilder struct {
 
 	budget *budget.Budget
 	unroll bool
-	growth int // instructions that unrolling may still add
+	folds  []bool // scratch for affordsUnrolling, by ID
+	growth int    // instructions that unrolling may still add
 }
 
 // A target is where the jumps to one construct of the old program go.
@@ -91,7 +92,7 @@ func (r *rebuilder) region(region *ir.Region) {
 		case v.Op >= ir.OpDeclare && v.Op <= ir.OpStore && r.promoted[v.Space]:
 			r.access(v)
 		default:
-			r.values.Put(v, r.Copy(v, r.values.Args(v)))
+			r.values.Put(v, r.values.Copy(r.Builder, v))
 		}
 	}
 }
@@ -176,7 +177,7 @@ func (r *rebuilder) loop(v *ir.Value, to target) {
 	}
 	trips := v.Trips
 	if r.unroll && v.Repeat() != nil && r.budget.Left(budget.Analysis) > 2*countingBudget {
-		trips = countTrips(v, r.values, r.budget)
+		trips = countTrips(v, &r.values, r.budget)
 	}
 	if v.Repeat() == nil || trips > 0 && r.unroll && r.affordsUnrolling(v, trips) {
 		r.Block(func(exit *ir.Label) {

@@ -24,17 +24,25 @@ func (r *rebuilder) affordsUnrolling(loop *ir.Value, trips int) bool {
 	if copies > longUnroll || copies*loop.Body.Size() > r.growth || r.budget.Left(budget.Analysis) == 0 {
 		return false
 	}
-	folds := map[*ir.Value]bool{}
+	if r.folds == nil {
+		r.folds = make([]bool, r.from.NumValues)
+	}
+	folds := r.folds // an instruction's mark is set before it is read, and a parameter's is cleared after
 	isFixed := func(v *ir.Value) bool {
-		if v.Op.IsLeaf() || folds[v] {
-			return true
+		if !v.Op.IsLeaf() && isOutside(v, loop) {
+			return r.values.Of(v).Fixed
 		}
-		return isOutside(v, loop) && r.values.Of(v).Fixed
+		return v.Op.IsLeaf() || folds[v.ID]
 	}
 	// A parameter is a counter if it starts fixed and is worked out from nothing but counters.
 	for i, param := range loop.Params {
-		folds[param] = r.values.Of(loop.Inputs[i]).Fixed
+		folds[param.ID] = r.values.Of(loop.Inputs[i]).Fixed
 	}
+	defer func() {
+		for _, param := range loop.Params {
+			folds[param.ID] = false
+		}
+	}()
 	size, all, saved, nested := 0, 0, 0, false
 	for changed := true; changed; {
 		size, all, saved = 0, 0, 0
@@ -44,7 +52,7 @@ func (r *rebuilder) affordsUnrolling(loop *ir.Value, trips int) bool {
 				fixed = fixed && (arg == nil || isFixed(arg))
 			}
 			if all += v.Op.Size(); v.Op.IsPure() {
-				folds[v] = fixed
+				folds[v.ID] = fixed
 			}
 			switch {
 			case fixed:
@@ -63,8 +71,8 @@ func (r *rebuilder) affordsUnrolling(loop *ir.Value, trips int) bool {
 			return false
 		}
 		for i, next := range loop.Repeat().Inputs {
-			if param := loop.Params[i]; folds[param] && !isFixed(next) {
-				folds[param], changed = false, true
+			if param := loop.Params[i]; folds[param.ID] && !isFixed(next) {
+				folds[param.ID], changed = false, true
 			}
 		}
 	}
@@ -89,7 +97,7 @@ func isOutside(v, loop *ir.Value) bool {
 
 // countTrips returns how many times the loop's body starts at most, or 0 if that is not known. It runs
 // the part of the body that its exits depend on, with unknown values for all that is not constant.
-func countTrips(loop *ir.Value, outer ir.Mapping, b *budget.Budget) int {
+func countTrips(loop *ir.Value, outer *ir.Mapping, b *budget.Budget) int {
 	s := simulation{loop: loop, outer: outer, cells: map[*ir.Value]int{}, words: []word{{}}}
 	var exits []int
 	for _, v := range loop.Body.Code {
@@ -140,7 +148,7 @@ type step struct {
 
 type simulation struct {
 	loop   *ir.Value
-	outer  ir.Mapping
+	outer  *ir.Mapping
 	cells  map[*ir.Value]int
 	words  []word // the first is for all that is unknown
 	steps  []step

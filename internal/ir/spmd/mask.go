@@ -48,6 +48,13 @@ func Mask(p *ir.Program, optimise bool) *ir.Program {
 	return to
 }
 
+// NeedsNoMask reports whether p means the same in both forms, since it only computes and outputs.
+func NeedsNoMask(p *ir.Program) bool {
+	code := p.Main().Root.Body.Code
+	return len(p.Funcs) == 1 && code[len(code)-1].Op == ir.OpBreak &&
+		!slices.ContainsFunc(code[:len(code)-1], func(v *ir.Value) bool { return !v.Op.IsPure() && v.Op != ir.OpOutput })
+}
+
 type masker struct {
 	*ir.Builder
 	values     ir.Mapping

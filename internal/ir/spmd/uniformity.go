@@ -27,6 +27,9 @@ const everyBit, quadBits uint8 = 0xff, 0b11
 // laneBits refines Varying. It gives the bits of a lane's number on which each value may depend, so two lanes whose
 // numbers agree in those hold the same value. Before masking, it tells only none from all.
 func laneBits(p *ir.Program) []uint8 {
+	if p.LaneBits != nil {
+		return p.LaneBits
+	}
 	a := analysis{Program: p, bits: make([]uint8, p.NumValues)}
 	for a.changed = true; a.changed; a.sweeps++ {
 		a.changed = false
@@ -58,9 +61,16 @@ func (a *analysis) mark(v *ir.Value, bits uint8) {
 	}
 }
 
-func (a *analysis) pass(inputs, receivers []*ir.Value, also uint8) {
+// passBack gives values to receivers that have been swept, and pass to those that are still ahead.
+func (a *analysis) passBack(inputs, receivers []*ir.Value, also uint8) {
 	for i, receiver := range receivers {
 		a.mark(receiver, also|a.bits[inputs[i].ID])
+	}
+}
+
+func (a *analysis) pass(inputs, receivers []*ir.Value, also uint8) {
+	for i, receiver := range receivers {
+		a.bits[receiver.ID] |= also | a.bits[inputs[i].ID]
 	}
 }
 
@@ -68,19 +78,34 @@ func (a *analysis) pass(inputs, receivers []*ir.Value, also uint8) {
 func (a *analysis) region(r *ir.Region, split *ir.Value) {
 	allVary := everyBitIf(a.sweeps >= maxSweeps)
 	for _, v := range r.Code {
+		if v.Op.IsLanewise() || v.Op == ir.OpRead {
+			bits := a.bits[v.Args[0].ID]
+			if y := v.Args[1]; y != nil {
+				bits |= a.bits[y.ID]
+			}
+			if z := v.Args[2]; z != nil {
+				bits |= a.bits[z.ID]
+			}
+			a.bits[v.ID] = bits
+			continue
+		}
 		switch v.Op {
 		case ir.OpBreak:
 			// A construct is numbered before those inside it.
 			a.mark(v.Target, everyBitIf(split != nil && split.ID > v.Target.ID))
-			a.pass(v.Inputs, v.Target.Results, a.bits[v.Target.ID])
+			if v.Target.Region == nil { // a function's callers come before it
+				a.passBack(v.Inputs, v.Target.Results, a.bits[v.Target.ID])
+			} else {
+				a.pass(v.Inputs, v.Target.Results, a.bits[v.Target.ID])
+			}
 		case ir.OpRepeat:
-			a.pass(v.Inputs, v.Target.Params, allVary)
+			a.passBack(v.Inputs, v.Target.Params, allVary)
 		case ir.OpCall:
 			a.pass(v.Inputs, v.Callee.Params, allVary)
-			a.pass(v.Callee.Root.Results, v.Callee.Root.Results, allVary)
+			a.passBack(v.Callee.Root.Results, v.Callee.Root.Results, allVary)
 			a.pass(v.Callee.Root.Results, v.Results, 0)
 		case ir.OpBlock, ir.OpIf, ir.OpLoop:
-			a.mark(v, everyBitIf(v.Op == ir.OpIf && !a.Masked && a.bits[v.Args[0].ID] != 0))
+			a.bits[v.ID] |= everyBitIf(v.Op == ir.OpIf && !a.Masked && a.bits[v.Args[0].ID] != 0)
 			a.pass(v.Inputs, v.Params, 0)
 			inner := split
 			if a.bits[v.ID] != 0 {
@@ -100,12 +125,6 @@ func (a *analysis) region(r *ir.Region, split *ir.Value) {
 			}
 		case ir.OpLoad, ir.OpStore, ir.OpOutput, ir.OpDerivX, ir.OpDerivY:
 			a.bits[v.ID] = everyBit
-		default:
-			for _, arg := range v.Args {
-				if arg != nil {
-					a.bits[v.ID] |= a.bits[arg.ID]
-				}
-			}
 		}
 	}
 }

@@ -1,6 +1,10 @@
 package spmd
 
-import "github.com/welkin-gfx/welkin/internal/ir"
+import (
+	"math/bits"
+
+	"github.com/welkin-gfx/welkin/internal/ir"
+)
 
 // Turns bounds how many instructions of one part come before the next part's. That should be few enough for
 // the processor to see all the parts at once, and overlap them; but what lives only within a turn needs
@@ -17,9 +21,10 @@ type Turns struct{ Shortest, Longest int }
 // Each part has its own copy of each variable, and its number as the Space of its inputs and outputs.
 func Widen(p *ir.Program, parts, lanes int, turns Turns) {
 	w := widener{
-		Turns: turns, program: p, parts: parts, bits: laneBits(p), lanes: lanes, variables: int32(len(p.Vars)),
+		Turns: turns, program: p, parts: parts, bits: laneBits(p), laneShift: bits.TrailingZeros(uint(lanes)), variables: int32(len(p.Vars)),
 		copies: make([]*ir.Value, parts*p.NumValues), readers: make([]int32, p.NumValues),
 	}
+	p.LaneBits = append(make([]uint8, 0, parts*p.NumValues), w.bits...)
 	p.Walk(func(v *ir.Value) { v.Operands(func(x *ir.Value) { w.readers[x.ID]++ }) })
 	vars := p.Vars
 	p.Vars, p.Parts = nil, parts
@@ -38,7 +43,7 @@ type widener struct {
 	Turns
 	program   *ir.Program
 	parts     int
-	lanes     int
+	laneShift int // a lane's number has its part above so many bits
 	bits      []uint8
 	copies    []*ir.Value
 	readers   []int32 // that are yet to be copied
@@ -46,21 +51,30 @@ type widener struct {
 }
 
 // owner returns the first part that is known to have the same v as this one.
-func (w *widener) owner(v *ir.Value, part int) int { return part & (int(w.bits[v.ID]) / w.lanes) }
+func (w *widener) owner(v *ir.Value, part int) int { return part & int(w.bits[v.ID]>>(w.laneShift&7)) }
 
 // part returns one part of v. That is v itself for the first, and for all that agree with it.
 func (w *widener) part(v *ir.Value, part int) *ir.Value {
 	if part = w.owner(v, part); part == 0 {
 		return v
 	}
-	copied := &w.copies[int(v.ID)*w.parts+part]
-	if *copied == nil {
-		*copied = w.program.NewValue(v.Op, v.Type)
-		id := (*copied).ID
-		**copied = *v
-		(*copied).ID = id
+	if copied := w.copies[int(v.ID)*w.parts+part]; copied != nil {
+		return copied
 	}
-	return *copied
+	return w.copy(v, part)
+}
+
+// copy makes another part of v, as yet with no arguments.
+func (w *widener) copy(v *ir.Value, part int) *ir.Value {
+	copied := w.newValue(v.Op, v.Type, w.bits[v.ID])
+	copied.NotNaN, copied.Aux, copied.Space, copied.Region = v.NotNaN, v.Aux, v.Space, v.Region
+	w.copies[int(v.ID)*w.parts+part] = copied
+	return copied
+}
+
+func (w *widener) newValue(op ir.Op, typ ir.Type, bits uint8) *ir.Value {
+	w.program.LaneBits = append(w.program.LaneBits, bits)
+	return w.program.NewValue(op, typ)
 }
 
 func (w *widener) phis(phis []*ir.Value) []*ir.Value {
@@ -98,7 +112,7 @@ func (w *widener) region(r *ir.Region) {
 				if w.owner(cond, part) != part {
 					continue
 				}
-				either := w.program.NewValue(ir.OpOr, ir.Mask)
+				either := w.newValue(ir.OpOr, ir.Mask, w.bits[cond.ID])
 				either.Args, either.Region = [3]*ir.Value{v.Args[0], w.part(cond, part)}, r
 				code, v.Args[0] = append(code, either), either
 			}
@@ -150,7 +164,7 @@ func (w *widener) repeat(code, turn []*ir.Value) []*ir.Value {
 			if w.owner(v, part) != part {
 				continue
 			}
-			copied := w.part(v, part)
+			copied := w.copy(v, part)
 			for i, arg := range v.Args {
 				if arg != nil {
 					copied.Args[i] = w.part(arg, part)

@@ -38,6 +38,9 @@ func NewScanner(log *diag.Log, names *Names, text string, base diag.Pos) Scanner
 }
 
 func spliced(text string) (string, []splice) {
+	if !strings.Contains(text, `\`) && !slices.ContainsFunc([]rune(zeroWidth), func(r rune) bool { return strings.ContainsRune(text, r) }) {
+		return text, nil // these searches are much quicker than the loop
+	}
 	var joined strings.Builder
 	var splices []splice
 	doubleByte := !utf8.ValidString(text)
