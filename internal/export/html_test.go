@@ -206,6 +206,12 @@ func TestPage(t *testing.T) {
 		p.seek()
 		p.shows(must(program.With(must(param.Parse("fade=0.5")))), pageFrame, 1, 1)
 	})
+	t.Run("ISF with a vertex shader and a sized pass", func(t *testing.T) {
+		program := loaded(must(host.Open("testdata/isf/trail.fs")))
+		p := b.open(t, pageOf(t, program), "")
+		p.seek()
+		p.shows(program, pageFrame, 2, 0.99)
+	})
 	t.Run("controls", func(t *testing.T) {
 		p := b.open(t, page, "")
 		p.seek()

@@ -172,6 +172,9 @@ func (x *exporter) instructions(t *tab, roles map[*host.Pass]shadertoy.Role) str
 		case c.sampled && c.sampler != name:
 			fmt.Fprintf(&text, "// %s stands for %s.\n", name, c.sampler)
 		}
+		if c.Media != nil && c.Media.SoundRow {
+			x.warnf("Shadertoy lays sound out in its own way, so '%s' will read other values there", c.sampler)
+		}
 		if c.Wrap == texture.Mirror {
 			x.warnf("Shadertoy cannot mirror a texture, so '%s' will repeat", c.sampler)
 		}

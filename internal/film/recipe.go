@@ -37,6 +37,9 @@ func Recipe(compiled *shader.Program, settings []string) ([]byte, error) {
 		unit := pass.Unit
 		fmt.Fprintf(digest, "pass %q %v %q\n", pass.Name, pass.Cube, pass.FirstUnit)
 		fmt.Fprintf(digest, "unit %d %q %q %q %q\n", unit.Dialect, unit.Host, unit.Libraries, unit.Defines, unit.Entries)
+		if unit.Vertex != nil {
+			fmt.Fprintf(digest, "vertex %x\n", sha256.Sum256(unit.Vertex.File.Text))
+		}
 		for _, file := range unit.Files {
 			fmt.Fprintf(digest, "source %x\n", sha256.Sum256(file.Text))
 		}

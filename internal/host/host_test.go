@@ -37,6 +37,7 @@ type job struct {
 	files    files
 	input    string // "s" if empty
 	channels []string
+	settings []string
 	options  host.Options
 	frame    int
 	width    int // 1 if zero
@@ -58,7 +59,7 @@ func (j job) run(t *testing.T) (row []rgba, messages string) {
 	if err != nil {
 		return nil, err.Error()
 	}
-	r, err := shadertest.Renderer(shader, render.Options{Floats: true})
+	r, err := shadertest.Renderer(shader, render.Options{Floats: true}, j.settings...)
 	if err != nil {
 		return nil, err.Error()
 	}

@@ -31,7 +31,7 @@ func (v *soundView) of(input Input) Input {
 	sound := input.Media
 	if v.media[sound] == nil {
 		shown := *sound
-		shown.Audio, v.media[sound] = false, &shown
+		shown.Audio, shown.SoundRow, v.media[sound] = false, true, &shown
 		shown.Load = func() ([]imageio.Picture, string, error) {
 			layers, warning, err := sound.Load()
 			if err != nil {

@@ -28,6 +28,7 @@ type Media struct {
 	Clip func() (*media.Clip, error)
 	// Numbered says that it is a picture for each frame. Its player is given the frame's number, and not the time.
 	Numbered bool
+	SoundRow bool // it is sound in the one row that a host makes of it
 	Audio    bool // its two rows are a spectrum and a waveform
 
 	Supplied bool        // it is a picture or a video of the user's, and neither a stand-in nor a sound

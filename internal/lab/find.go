@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
+	"github.com/welkin-gfx/welkin/internal/lang/lower"
 	"github.com/welkin-gfx/welkin/internal/lang/tree"
 )
 
@@ -184,7 +185,7 @@ func (s *Subject) FunctionAt(at Position, in string) (*tree.Func, *Pass, error) 
 func (s *Subject) Pass(name string) (*Pass, error) {
 	for _, pass := range s.Passes {
 		if declared := pass.Compiled.Declared; declared != nil && (name == pass.Compiled.Name || name == declared.Sampler.Name) ||
-			declared == nil && name != "" && strings.EqualFold(name, pass.Source.Name) {
+			declared == nil && name != "" && (strings.EqualFold(name, pass.Source.Name) || name == pass.Compiled.Name) {
 			return pass, nil
 		}
 	}
@@ -198,8 +199,15 @@ func (s *Subject) Pass(name string) (*Pass, error) {
 // holders returns a position's file and the passes that read it: all of them, or the one called in.
 func (s *Subject) holders(at Position, in string) (*diag.File, []*Pass, error) {
 	file, passes, err := s.File(at.File)
-	if err != nil || in == "" {
-		return file, passes, err
+	if err != nil {
+		return nil, nil, err
+	} else if in == "" {
+		// One text may serve several passes, and choose among them by a constant, as ISF's PASSINDEX is.
+		running := slices.DeleteFunc(slices.Clone(passes), func(p *Pass) bool { return len(passes) > 1 && p.rulesOut(file.Name, at.Line) })
+		if len(running) > 0 {
+			passes = running
+		}
+		return file, passes, nil
 	}
 	pass, err := s.Pass(in)
 	if err != nil {
@@ -214,6 +222,28 @@ func (s *Subject) holders(at Position, in string) (*diag.File, []*Pass, error) {
 	}
 	return nil, nil, fmt.Errorf("the pass %s does not hold line %d of %s; give --pass one of those that do (%s), or name its own line, as in '%s'",
 		pass.title(), at.Line, diag.OneLine(shortName(file.Name)), Listed(names), Position{pass.title(), at.Line, at.Column})
+}
+
+// rulesOut reports whether a line lies inside a branch that a constant condition never takes.
+func (p *Pass) rulesOut(file string, line int) (never bool) {
+	constant := lower.Constants(nil)
+	p.Program.Reach(func(node tree.Node) {
+		branch, ok := node.(*tree.If)
+		if !ok || !branch.Cond.IsConst() || line <= p.LastLine(branch.Cond.Span()) {
+			return
+		}
+		skipped := branch.Then
+		if holds := constant(branch.Cond); holds == nil {
+			return
+		} else if holds[0] != 0 {
+			skipped = branch.Else
+		}
+		if skipped != nil {
+			start := p.Locate(skipped.At)
+			never = never || start.File == file && start.Line <= line && line <= p.LastLine(skipped.At)
+		}
+	})
+	return never
 }
 
 func (p *Pass) title() string {

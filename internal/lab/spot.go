@@ -57,13 +57,17 @@ func (p *Pass) Entry() (entry *tree.Func) {
 	if p.Shows(p.Program.Main) {
 		return p.Program.Main
 	}
-	// Unity's vertex function is called first.
-	tree.Walk(p.Program.Main.Body, func(node tree.Node) bool {
+	// Unity's vertex function is called first, and a host may call through a function of its own.
+	var visit func(tree.Node) bool
+	visit = func(node tree.Node) bool {
 		if call, ok := node.(*tree.Call); ok && p.Shows(call.Func) {
 			entry = call.Func
+		} else if ok && strings.HasPrefix(call.Func.Name, "welkin_") {
+			tree.Walk(call.Func.Body, visit)
 		}
 		return true
-	})
+	}
+	tree.Walk(p.Program.Main.Body, visit)
 	return entry
 }
 

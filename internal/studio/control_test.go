@@ -27,6 +27,18 @@ func TestMovingAUniformDoesNotWaitForTheCompiler(t *testing.T) {
 	c.red(81)
 }
 
+func TestISFHasControlsAndItsVertexShaderIsEdited(t *testing.T) {
+	const vertex = "out float level; void main() { level = gain / 255.0; }"
+	inFolder(t, "a.vs", vertex, "a.fs", `/*{"INPUTS": [{"NAME": "gain", "TYPE": "float", "DEFAULT": 40}]}*/
+in float level; void main() { gl_FragColor = vec4(level); }`)
+	c := open(t, serve(t, studio.Config{Input: "a.fs"}), "a.fs")
+	if c.red(40); len(c.build.Controls) != 1 || c.build.Controls[0].Name != "gain" {
+		t.Errorf("the controls are %+v", c.build.Controls)
+	}
+	c.edit(map[string]string{"a.vs": strings.Replace(vertex, "gain", "2.0 * gain", 1)})
+	c.red(80)
+}
+
 func TestWhichParametersHaveControls(t *testing.T) {
 	inFolder(t, "a.glsl", `#iUniform float gain in { 1.0, 2.0 }
 #define PI 3.14159

@@ -305,7 +305,7 @@ func TestWildCoordinatesStayInTheTexture(t *testing.T) {
 	grey := vec4{0.25, 0.5, 0.75, 1}
 	for shape, at := range map[texture.Shape]string{texture.Flat: "p.xy", texture.Volume: "p.xyz", texture.Cube: "p.xyz"} {
 		layers := paint(5, 5, map[texture.Shape]int{texture.Flat: 1, texture.Volume: 3, texture.Cube: 6}[shape], func(_, _, _ int) vec4 { return grey })
-		for filter := range texture.Mipmap + 1 {
+		for _, filter := range []texture.Filter{texture.Nearest, texture.Linear, texture.Mipmap, texture.Levels | texture.BlendLevels} {
 			for wrap := range texture.Mirror + 1 {
 				expression := fmt.Sprintf("(texture(s, %s) + textureLod(s, %[1]s, p.w)) / 2.0", at)
 				subject{shape, layers, filter, wrap}.expect(t, expression, points, 1e-6, func(vec4) vec4 { return grey })

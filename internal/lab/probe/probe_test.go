@@ -312,3 +312,23 @@ func TestEachStepIsItsOwnProbe(t *testing.T) {
 		t.Errorf("the steps are %s; want %s", got, want)
 	}
 }
+
+func TestALineIsProbedInThePassThatRunsIt(t *testing.T) {
+	const isf = `/*{"ISFVSN": "2", "PASSES": [{"TARGET": "first"}, {}]}*/
+void main() {
+	if (PASSINDEX == 0) {
+		gl_FragColor = vec4(0.25);
+	} else {
+		gl_FragColor = IMG_THIS_PIXEL(first);
+	}
+}`
+	subject := labtest.Open(t, isf, shadertest.Size(2, 2))
+	for line, want := range map[int]string{4: "first", 6: "Image"} {
+		if spot, err := subject.Find(lab.Position{Line: line}, "", ""); err != nil || spot.Pass.Compiled.Name != want {
+			t.Errorf("line %d is not probed in the pass %s: %v", line, want, err)
+		}
+	}
+	if pass, err := subject.Pass("first"); err != nil || pass.Compiled.Name != "first" {
+		t.Errorf("the target does not name its pass: %v", err)
+	}
+}
