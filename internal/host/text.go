@@ -2,9 +2,9 @@ package host
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/welkin-gfx/welkin/internal/lang"
@@ -52,9 +52,19 @@ func WithoutComments(text []byte) []byte {
 
 // Places returns where a name stands in a file outside its comments, up to so many times.
 func Places(text []byte, name string, limit int) (offsets []int) {
-	if bytes.Contains(text, []byte(name)) {
-		for _, m := range regexp.MustCompile(`\b`+regexp.QuoteMeta(name)+`\b`).FindAllIndex(WithoutComments(text), limit) {
-			offsets = append(offsets, m[0])
+	if !bytes.Contains(text, []byte(name)) {
+		return nil
+	}
+	code := WithoutComments(text)
+	inWord := func(i int) bool {
+		return i >= 0 && i < len(code) && (code[i] == '_' || code[i] < utf8.RuneSelf && (unicode.IsLetter(rune(code[i])) || unicode.IsDigit(rune(code[i]))))
+	}
+	for at := 0; len(offsets) < limit; at += len(name) {
+		next := bytes.Index(code[at:], []byte(name))
+		if next < 0 {
+			break
+		} else if at += next; !inWord(at-1) && !inWord(at+len(name)) {
+			offsets = append(offsets, at)
 		}
 	}
 	return offsets

@@ -194,9 +194,9 @@ func TestTextures(t *testing.T) {
 		texture.Volume: {"vec3(U, U.x - U.y) / 8.0 - 0.72", 8},
 		texture.Cube:   {"vec3(cos(U.x * 0.3), U.y / 4.0 - 1.6, sin(U.x * 0.3))", texture.CubeFaces},
 	} {
-		for filter := range texture.Mipmap + 1 {
+		for _, filter := range []texture.Filter{texture.Nearest, texture.Linear, texture.Mipmap, texture.MinifyLinear | texture.Levels} {
 			for wrap := range texture.Mirror + 1 {
-				t.Run(fmt.Sprint(shape, " filter ", filter, " wrap ", wrap), func(t *testing.T) {
+				t.Run(fmt.Sprint(shape, " filter ", int(filter), " wrap ", wrap), func(t *testing.T) {
 					input := host.Input{Media: &host.Media{Shape: shape, Flip: wrap == texture.Repeat}, Filter: filter, Wrap: wrap}
 					parsed := reading(t, "textureLod(s, "+c.at+", 1.25)", input, noise(1, 8, c.layers, wrap == texture.Clamp))
 					agreeOn(t, d, parsed, floats, small, filtering)

@@ -87,6 +87,9 @@ func soundRow(width int, wave bool) host.SoundRow {
 }
 
 func (r *reader) addParameter(in input, place int) error {
+	if r.declared[in.Name] {
+		return nil
+	}
 	a := param.Annotation{At: r.Parameter(place, 0, 0).At, Exposed: true, Description: in.Label, Colour: in.Type == "color"}
 	if bounds := slices.Concat(in.Min, in.Max); in.Min != nil && in.Max != nil && in.Type != "bool" && !a.Colour {
 		a.Range = []float64{slices.Min(bounds), slices.Max(bounds)}
@@ -112,11 +115,8 @@ func (r *reader) addParameter(in input, place int) error {
 	if copy(value, in.Default); in.Type == "float" && a.Range != nil {
 		value[0] = min(max(value[0], a.Range[0]), a.Range[1])
 	}
-	if !r.declared[in.Name] {
-		r.whole.Annotations[in.Name] = []param.Annotation{a}
-		if len(value) == 1 {
-			r.defaults[in.Name] = value[0]
-		}
+	if r.whole.Annotations[in.Name] = []param.Annotation{a}; len(value) == 1 {
+		r.defaults[in.Name] = value[0]
 	}
 	var texts []string
 	for _, x := range value {

@@ -24,6 +24,9 @@ vec4 getFromColor(vec2 uv) { return texture(from, uv); }
 vec4 getToColor(vec2 uv) { return texture(to, uv); }
 `
 
+// maxControls bounds the uniforms that are described, since finding the column of each takes time on a long line.
+const maxControls = 1024
+
 var entry = lang.Entry{Name: "transition", Main: `layout(location = 0) out vec4 welkin_colour;
 in vec2 v_texcoord;
 void main() { welkin_colour = transition(v_texcoord); }`}
@@ -71,6 +74,9 @@ func read(b *host.Builder, source host.Source) error {
 				const longestComment = 400
 				if c := comment().FindSubmatchIndex(text[from:min(from+longestComment, len(text))]); c != nil {
 					rewritten, done = fmt.Appendf(append(rewritten, text[done:end]...), " = %s(%s)", typ, text[from+c[2]:from+c[3]]), end
+					if len(p.Annotations) > maxControls {
+						break
+					}
 					a := locator.Parameter(start, from+c[2], from+c[3])
 					if a.Description = ""; from == m[1] {
 						a.Description = string(text[from+c[4] : from+c[5]])
