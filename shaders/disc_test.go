@@ -155,3 +155,9 @@ func TestAPanoramaLightsTheGroundAlikeAtAnySize(t *testing.T) {
 		})
 	}
 }
+
+func TestAnOvercastLightsTheGroundAlikeAtAnySize(t *testing.T) {
+	t.Parallel()
+	light := lighting(t, read(t, shaders.Scenes, "skybox.glsl"), host.Equirect, render.Sampling{}, "cover=1")
+	near(t, "the share at 16x8", light(shadertest.Size(16, 8), up)[0]/light(shadertest.Size(96, 48), up)[0], 1, 0.05)
+}

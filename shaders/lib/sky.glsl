@@ -54,13 +54,19 @@ vec3 wkAerialPerspective(vec3 radiance, vec3 direction, float metres) {
     return wk_throughShadedAir(radiance * air.through, air, wk_airShade(direction, reach), wk_gloom());
 }
 
+// A very wide ray steps past the clouds' bright rims. That is no matter on a screen, but a picture in real units would lose their light.
+WkAir wk_pixelSky(WkView view) {
+    const float WIDEST = 0.012;
+    return wk_viewSky(wkView(view.direction, wkClamped ? view.pixel : min(view.pixel, WIDEST)));
+}
+
 // The radiance of the air, the clouds and the ground. Cost: about 50 lookups, most of them 3D.
-vec3 wkCloudySky(WkView view) { return wk_viewSky(view).light; }
+vec3 wkCloudySky(WkView view) { return wk_pixelSky(view).light; }
 
 // The same with the stars, and with the sun and the moon, which keep their energy at any pixel size.
 // Range: up to 200,000 in the sun. Cost: as wkCloudySky.
 vec3 wkSky(WkView view) {
-    WkAir sky = wk_viewSky(view);
+    WkAir sky = wk_pixelSky(view);
     if (sky.through.r > 0.0) sky.light += sky.through * wk_space(view);
     return sky.light + wk_discs(view, sky.through);
 }

@@ -238,13 +238,14 @@ vec3 radiance(WkView view, bool forScreen, float jitter) {
     vec3 sun = (1.0 - overcast) * sunlight * (forScreen ? wkSunGlare(direction, toSun, SUN_RADIUS, pixel) : wkSunDisc(view, toSun, SUN_RADIUS));
     // Where coarse pixels have spread the sun, a first ray finds the clouds in front of its true place.
     float spread = forScreen || sun.r <= 0.0 ? 0.0 : wkDiscSpread(view, SUN_RADIUS);
+    float blur = forScreen ? pixel : min(pixel, 0.012); // A very wide ray steps past the clouds' bright rims, and loses their light.
     vec3 light = vec3(0.0), spreadSun = vec3(0.0);
     for (int ray = spread > 0.0 ? 0 : 1; ray < 2; ray++) {
         if (ray == 1 && rise < 0.0) {
             light = water(direction, pixel, mirror, clarity);
             mirrored = true;
         }
-        vec4 seen = sky(ray == 0 ? toSun : direction, ray == 0 ? 0.0 : mirrored ? 0.03 : pixel, clarity, ray == 0 ? 0.5 : jitter);
+        vec4 seen = sky(ray == 0 ? toSun : direction, ray == 0 ? 0.0 : mirrored ? 0.03 : blur, clarity, ray == 0 ? 0.5 : jitter);
         if (ray == 0) spreadSun = spread * seen.a * smoothstep(-SUN_RADIUS, SUN_RADIUS, toSun.y) * sun;
         else light += mirror * seen.rgb + (mirrored ? 0.0 : (1.0 - spread) * seen.a) * sun;
     }
