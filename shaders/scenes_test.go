@@ -82,7 +82,7 @@ func withSkyParameters(t *testing.T, source string) string {
 	if ocean := "#include <welkin/ocean.glsl>"; strings.Contains(source, ocean) {
 		include, parameters = ocean, parameters+read(t, shaders.Library, "ocean-parameters.glsl")
 	}
-	for _, macro := range regexp.MustCompile(`#define (WK_\w+) (\S+)`).FindAllStringSubmatch(source+parameters, -1) {
+	for _, macro := range regexp.MustCompile(`#define (WK_\w+) (vec3\(.*?\)|\S+)`).FindAllStringSubmatch(source+parameters, -1) {
 		parameters = strings.Replace(parameters, "= "+macro[1]+";", "= "+macro[2]+";", 1)
 	}
 	return strings.Replace(source, include, parameters+include, 1)
