@@ -25,7 +25,7 @@ func TestISFInputsAreParameters(t *testing.T) {
 		{"NAME": "bang", "TYPE": "event"},
 	]`, "gl_FragColor = vec4(time, on && !bang ? mode : 0, iMouse.y, max.g + max.a);")
 	job{frame: 5, files: files{"s": source}}.expect(t, rgba{4, 3, 9, 1.25}, "")
-	job{files: files{"s": bom + strings.ReplaceAll(source, "\n", "\r\n")}, settings: []string{"mode=7", "time=5"}}.expect(t, rgba{5, 7, 9, 1.25}, "")
+	job{files: files{"s": bom + strings.ReplaceAll(source, "\n", "\r\n\u3000")}, settings: []string{"mode=7", "time=5"}}.expect(t, rgba{5, 7, 9, 1.25}, "")
 
 	program, err := shadertest.Load(source)
 	if err != nil {
@@ -125,6 +125,7 @@ func TestISFVertexShader(t *testing.T) {
 func TestBadISF(t *testing.T) {
 	for want, source := range map[string]files{
 		"s:2:2: error: the ISF header is not JSON": {"s": "/*{\"INPUTS\": [\n oops]}*/ void main() {}"},
+		"curly quotes":                         {"s": isf("“INPUTS”: []", "")},
 		"is not closed":                        {"s": `/*{"INPUTS": [ */ void main() {}`},
 		"INPUTS cannot be a JSON number":       {"s": isf(`"INPUTS": 3`, "")},
 		"the TYPE of":                          {"s": isf(`"INPUTS": [{"NAME": "a", "TYPE": "text"}]`, "")},

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/welkin-gfx/welkin/internal/host"
 	"github.com/welkin-gfx/welkin/internal/lang"
@@ -105,7 +106,12 @@ func readHeader(file lang.File) (*header, error) {
 	body, _, _ := bytes.Cut(file.Text[start:], []byte("*/"))
 	h := &header{Locator: host.NewLocator(file), text: file.Text[:start+len(body)]}
 	// Each byte keeps its place, for messages.
-	plain := []byte(strings.NewReplacer("\t", " ", "\r", " ", "\n", " ", "\u00a0", "  ").Replace(string(body)))
+	plain := bytes.Clone(body)
+	for i, r := range string(body) {
+		if syntax.IsSpace(r) {
+			copy(plain[i:], strings.Repeat(" ", utf8.RuneLen(r)))
+		}
+	}
 	for _, m := range lastComma().FindAllIndex(plain, -1) {
 		if plain[m[0]] == ',' {
 			plain[m[0]] = ' '
@@ -116,6 +122,9 @@ func readHeader(file lang.File) (*header, error) {
 		return nil, h.ErrorAt(start, start+1, "in the ISF header, %s cannot be a JSON %s", strings.ToUpper(wrong.Field), wrong.Value)
 	} else if broken, ok := errors.AsType[*json.SyntaxError](err); ok {
 		at := start + int(broken.Offset)
+		if r, size := utf8.DecodeRune(file.Text[at-1:]); strings.ContainsRune(syntax.CurlyQuotes, r) {
+			return nil, h.ErrorAt(at-1, at-1+size, `the ISF header has curly quotes; type straight ones (")`)
+		}
 		return nil, h.ErrorAt(at-1, at, "the ISF header is not JSON: %v", err)
 	} else if err != nil {
 		return nil, h.ErrorAt(start, start+1, "the JSON of the ISF header is not closed before its comment ends")
