@@ -72,6 +72,7 @@ func (list numbers) MarshalJSON() ([]byte, error) {
 // A describer gathers what a program's picture and its sound need.
 type describer struct {
 	exporter
+	draft bool
 	// A pass whose size alone is asked for is not in the program's list, so passes are known by their Order.
 	passes   map[int]*shader.Pass
 	orders   []int
@@ -84,6 +85,17 @@ type describer struct {
 
 // Describe returns a program for the player, and what the player cannot keep of it.
 func Describe(program *shader.Program) (*Description, diag.List, error) {
+	return describeProgram(program, nil)
+}
+
+// DescribeDraft is Describe for a shader that is being edited, and so may have an endless loop: its code counts their
+// steps. If the player already has the pictures, as has reports, their texels are left out.
+func DescribeDraft(program *shader.Program, has func([]*shader.Picture) bool) (*Description, error) {
+	description, _, err := describeProgram(program, has)
+	return description, err
+}
+
+func describeProgram(program *shader.Program, hasPictures func([]*shader.Picture) bool) (*Description, diag.List, error) {
 	if program.Image == nil {
 		return nil, nil, fmt.Errorf("%s has sound but no picture; render it to a .wav file, or export it --to shadertoy", program.Shader.Name)
 	}
@@ -96,6 +108,7 @@ func Describe(program *shader.Program) (*Description, diag.List, error) {
 		}
 	}
 	maps.Copy(d.passes, d.drawn)
+	d.draft = hasPictures != nil
 	d.orders = slices.Sorted(maps.Keys(d.passes))
 	d.offered = mayVary(program)
 
@@ -111,7 +124,7 @@ func Describe(program *shader.Program) (*Description, diag.List, error) {
 		result.Passes = append(result.Passes, pass)
 	}
 	var err error
-	if result.Pictures, err = d.packPictures(); err != nil {
+	if result.Pictures, err = d.packPictures(d.draft && hasPictures(d.pictures)); err != nil {
 		return nil, nil, err
 	}
 	for _, p := range program.Parameters() {

@@ -23,7 +23,12 @@ type webCode struct {
 	Source   string       `json:"source"`
 	Uniforms []webUniform `json:"uniforms"`
 	Samplers []webSampler `json:"samplers"`
+	Counted  bool         `json:"counted,omitempty"`
 }
+
+// The steps that a draft's loops may take for a pixel, and for a texel of a table, which has fewer of them. These are
+// far below welkin's own budget, since a GPU cannot be interrupted, and every pixel of the screen may take them all.
+const pixelSteps, tableSteps = 1 << 15, 1 << 18
 
 type webUniform struct {
 	Value     numbers   `json:"value"`
@@ -57,14 +62,25 @@ var playerMeanings = map[uniform.Meaning]string{
 }
 
 // printForWeb prints a pass's code, or other code of its unit, with welkin's answers where GLSL leaves them open.
-func printForWeb(p *shader.Pass, program *tree.Program) (*webCode, *printer.Shader, error) {
+func (d *describer) printForWeb(p *shader.Pass, program *tree.Program) (*webCode, *printer.Shader, error) {
+	fragCoord, maxSteps := "gl_FragCoord", 0
+	if d.draft {
+		if fragCoord, maxSteps = "vec4(floor(gl_FragCoord.xy * max(welkin_stride, 1.0)) + 0.5, gl_FragCoord.zw)", pixelSteps; p.HasFixedSize() {
+			maxSteps = tableSteps
+		}
+	}
 	printed, err := printer.Print(program, printer.Options{
 		Exact: true, FlagDiscards: true, Sources: p.Unit.Sources, Evaluate: lower.NewEvaluator(nil), Entry: "welkin_main",
-		Input:   func(v *tree.Var) string { return printer.WindowInput(v, "gl_FragCoord", "welkin_size") },
+		MaxSteps: maxSteps, ChargeNested: d.draft,
+		Input:   func(v *tree.Var) string { return printer.WindowInput(v, fragCoord, "welkin_size") },
 		Sampler: func(name string, _ tree.Expr) (string, bool) { return "", bindingOf(p, name) != nil },
 	})
 	if err != nil {
 		return nil, nil, err
+	}
+	if d.draft {
+		printed.Header += "uniform vec2 welkin_stride;\n"
+		printed.Discarded = fmt.Sprintf("welkin_stride.x > 0.0 ? %s == 0 : %s", printed.Endless, printed.Discarded)
 	}
 	source := fmt.Sprintf(`%suniform vec2 welkin_size;
 out vec4 welkin_result;
@@ -75,7 +91,7 @@ void main() {
     welkin_result = %s;
 }
 `, printed.Header, printed.Source, printed.Discarded, printed.Colour)
-	return &webCode{source, []webUniform{}, []webSampler{}}, printed, nil
+	return &webCode{source, []webUniform{}, []webSampler{}, len(printed.Loops) > 0}, printed, nil
 }
 
 func bindingOf(p *shader.Pass, sampler string) *shader.Binding {
@@ -86,7 +102,7 @@ func bindingOf(p *shader.Pass, sampler string) *shader.Binding {
 }
 
 func (d *describer) code(p *shader.Pass) (*webCode, error) {
-	code, printed, err := printForWeb(p, withLiveConstants(p.Tree, d.offered))
+	code, printed, err := d.printForWeb(p, withLiveConstants(p.Tree, d.offered))
 	if err != nil {
 		return nil, err
 	}
@@ -139,7 +155,7 @@ func (d *describer) measure(p *shader.Pass) (*webCode, error) {
 		args[len(args)-1] = one
 	}
 	colour := &tree.Construct{Typed: tree.Typed{At: declared.At, T: types.Named("vec4")}, Args: args}
-	code, printed, err := printForWeb(p, p.Unit.Program.Computing(colour).Pruned())
+	code, printed, err := d.printForWeb(p, p.Unit.Program.Computing(colour).Pruned())
 	if err != nil {
 		return nil, err
 	}

@@ -21,7 +21,7 @@ type webPicture struct {
 	Keyboard bool     `json:"keyboard"`
 }
 
-func (d *describer) packPictures() ([]webPicture, error) {
+func (d *describer) packPictures(withoutTexels bool) ([]webPicture, error) {
 	total := 0
 	for _, p := range d.pictures {
 		for _, layer := range p.Layers {
@@ -37,7 +37,7 @@ func (d *describer) packPictures() ([]webPicture, error) {
 			d.warnf("%s does not play in the page, which has only its first moment", mediaName(p.Media))
 		}
 		picture := webPicture{webForm: formOf(p.Layout), Size: [3]int{p.Layout.Width, p.Layout.Height, p.Layout.Depth}, Keyboard: p.Media.Keyboard}
-		for layers := p.Layers; ; layers = imageio.NextLevel(layers) {
+		for layers := p.Layers; !withoutTexels; layers = imageio.NextLevel(layers) {
 			if picture.Levels = append(picture.Levels, packed(layers, p.Media.Flip)); !picture.Mipmaps || layers[0].Smaller == nil {
 				break
 			}

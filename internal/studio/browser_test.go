@@ -34,7 +34,11 @@ func (p *page) pause() {
 
 func (p *page) reload() {
 	p.t.Helper()
-	p.do(chromedp.Reload())
+	if p.firefox != nil {
+		check(p.t, p.firefox.call("browsingContext.reload", object{"context": p.firefox.context, "wait": "complete"}, nil))
+	} else {
+		p.do(chromedp.Reload())
+	}
 	p.pause()
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/welkin-gfx/welkin/internal/host/uniform"
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
@@ -17,7 +18,7 @@ type edit struct {
 	Drafts   map[string]string `json:"drafts"`   // by the documents' names
 	Settings []string          `json:"settings"` // as --set has them
 	View     string            `json:"view"`     // the buffer to show, or empty for the picture
-	// Moved is the setting that the edit amounts to, if it comes from the control of a uniform.
+	// Moved is the setting that the edit amounts to, if it comes from a control.
 	Moved string `json:"moved"`
 	// Unsent names the documents for which the browser has kept text, and which the page has not been sent yet.
 	Unsent []string `json:"unsent"`
@@ -35,10 +36,15 @@ type build struct {
 	FeedsBack  bool      `json:"feedsBack"`
 	ReadsMouse bool      `json:"readsMouse"`
 	ReadsKeys  bool      `json:"readsKeys"`
+	ReadsClip  bool      `json:"readsClip"` // a film or a song
+	HasSound   bool      `json:"hasSound"`  // of mainSound
+	Songs      []string  `json:"songs"`     // their routes
 
 	snapshot *snapshot
 	program  *shader.Program
 	renderer *render.Renderer
+	// soundProgram compiles mainSound when it is first played.
+	soundProgram func() (*shader.Program, error)
 }
 
 // A problem is a diagnostic. Its columns count code points, and its line is 0 if it has no place.
@@ -52,7 +58,8 @@ type problem struct {
 }
 
 func compile(r *snapshot, e edit, serial int) *build {
-	b := &build{Serial: serial, Revision: e.Revision, snapshot: r, Problems: []problem{}, Buffers: []string{}, Controls: []control{}}
+	b := &build{Serial: serial, Revision: e.Revision, snapshot: r, Problems: []problem{}, Buffers: []string{}, Controls: []control{}, Songs: []string{}}
+	b.soundProgram = sync.OnceValues(func() (*shader.Program, error) { return r.load(shader.ForFilm, "") })
 	b.report(b.compile(e.View))
 	return b
 }
@@ -80,17 +87,33 @@ func (b *build) compile(view string) (err error) {
 		b.ReadsMouse = b.ReadsMouse || slices.ContainsFunc(pass.Uniforms, func(u shader.Uniform) bool { return u.Meaning == uniform.Mouse })
 		b.ReadsKeys = b.ReadsKeys || slices.ContainsFunc(pass.Bindings, func(b shader.Binding) bool { return b.Picture != nil && b.Picture.Media.Keyboard })
 	}
+	b.ReadsClip, b.HasSound = len(b.clips()) > 0, program.Shader.Sound != nil
 	return nil
 }
 
-// with returns the build with another value for a uniform, and compiles nothing. It returns nil if it cannot.
-func (b *build) with(setting string) *build {
-	name, _, _ := strings.Cut(setting, "=")
-	if b == nil || !b.program.IsLive(name) {
+// clips returns the films and the songs that the shader reads.
+func (b *build) clips() (paths []string) {
+	for _, pass := range b.program.All() {
+		for _, bound := range pass.Bindings {
+			if bound.Picture != nil && bound.Picture.Media.File != "" && !slices.Contains(paths, bound.Picture.Media.File) {
+				paths = append(paths, bound.Picture.Media.File)
+			}
+		}
+	}
+	return paths
+}
+
+// with returns the build with other values for uniforms, and compiles nothing. It returns nil if it cannot.
+func (b *build) with(moved []string) *build {
+	isCompiledIn := func(setting string) bool {
+		name, _, _ := strings.Cut(setting, "=")
+		return !b.program.IsLive(name)
+	}
+	if b == nil || len(moved) == 0 || slices.ContainsFunc(moved, isCompiledIn) {
 		return nil
 	}
 	next := *b
-	settings, err := b.program.Spec.Settings.With(setting)
+	settings, err := b.program.Spec.Settings.With(moved...)
 	if err == nil {
 		next.program, err = b.program.With(settings)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -43,19 +44,23 @@ var browser = sync.OnceValues(func() (context.Context, error) {
 
 // A page is a tab of the browser, worked with the mouse and the keyboard.
 type page struct {
-	t   testing.TB
-	ctx context.Context
+	t       testing.TB
+	ctx     context.Context
+	firefox *firefox // if it is not Chromium's
 }
 
 // visit opens a tab. Any error in its console, such as a breach of its security policy, fails the test.
 func visit(t testing.TB, url string) *page {
+	if strings.Contains(t.Name(), "InFirefox") {
+		return visitInFirefox(t, url)
+	}
 	parent, err := browser()
 	if errors.Is(err, errNoBrowser) {
 		t.Skip(err)
 	}
 	check(t, err)
 	ctx, cancel := chromedp.NewContext(parent, chromedp.WithNewWindow(true))
-	p := &page{t, ctx}
+	p := &page{t: t, ctx: ctx}
 	p.do(chromedp.EmulateViewport(1280, 720))
 	messages := chromedp.Console(ctx)
 	var listening sync.WaitGroup
@@ -109,10 +114,16 @@ func value[T any](p *page, format string, args ...any) T {
 		for (const end = Date.now() + 1000; Date.now() < end; await new Promise((go) => setTimeout(go, 5))) {
 			try { const value = ` + expression + `; if (value) return value; } catch {}
 		}
-		throw new Error("not yet: " + text("#problems, #banner, #stopped, .card, dialog"));
+		throw new Error("not yet: " + text("#problems, #banner, #stopped, .card, dialog") + $("#drawer").title);
 	})()`
 	for deadline := time.Now().Add(patience); ; {
-		result, err := chromedp.Run(p.ctx, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
+		var result T
+		var err error
+		if p.firefox != nil {
+			err = p.firefox.evaluate(script, &result)
+		} else {
+			result, err = chromedp.Run(p.ctx, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
+		}
 		if err == nil {
 			return result
 		} else if time.Now().After(deadline) {
@@ -145,6 +156,10 @@ func (p *page) word(text, line string) point {
 }
 
 func (p *page) mouse(kind input.DispatchMouseEventType, at point) {
+	if p.firefox != nil {
+		check(p.t, p.firefox.mouse(kind, at))
+		return
+	}
 	p.do(chromedp.MouseEvent(kind, at[0], at[1], chromedp.ButtonLeft, chromedp.ClickCount(1), func(m *input.DispatchMouseEventParams) {
 		if kind != input.DispatchMouseEventTypeMouseReleased {
 			m.Buttons = 1
@@ -165,6 +180,10 @@ func (p *page) clickAt(at point) { p.drag(at, 0) }
 func (p *page) click(selector string) { p.t.Helper(); p.clickAt(p.place(selector)) }
 
 func (p *page) press(keys string, modifiers ...chromedp.Modifier) {
+	if p.firefox != nil {
+		check(p.t, p.firefox.press(keys, modifiers))
+		return
+	}
 	p.do(chromedp.KeyEvent(keys, chromedp.KeyModifiers(modifiers...)))
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -51,6 +52,9 @@ func newEditor(s *session, p *project, player *player) (*editor, error) {
 func (e *editor) edit(latest edit) error {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
+	if e.latest.Moved != "" && latest.Moved != "" {
+		latest.Moved = e.latest.Moved + " " + latest.Moved // the camera moves two at once
+	}
 	e.latest = latest
 	e.changed.raise()
 	return nil
@@ -106,7 +110,7 @@ func (e *editor) run(ctx context.Context) {
 func (e *editor) moveUniform() bool {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
-	moved := e.playing.with(e.latest.Moved)
+	moved := e.playing.with(strings.Fields(e.latest.Moved))
 	if e.latest.Moved = ""; moved != nil {
 		e.play(moved)
 	}
@@ -148,6 +152,7 @@ func (e *editor) publish(b *build) {
 		e.library = library
 	}
 	e.sendDocuments()
+	e.session.offerSongs(b)
 	e.session.send(message{News: "build", Body: b})
 	if b.Works {
 		e.play(b)

@@ -166,8 +166,17 @@ func TestWordsAreKnownToTheCompiler(t *testing.T) {
 }
 
 func writeTexture(t *testing.T, name string, red uint8) {
-	picture := imageio.Picture{Width: 1, Height: 1, Bytes: []byte{red, 0, 0, 255}}
-	check(t, imageio.WriteFile(name, func(w io.Writer) error { return imageio.Encode(w, imageio.PNG, picture, imageio.Options{}) }))
+	check(t, imageio.WriteFile(name, func(w io.Writer) error {
+		_, err := io.WriteString(w, textureOf(t, red))
+		return err
+	}))
+}
+
+// textureOf returns a PNG file of one red pixel.
+func textureOf(t *testing.T, red uint8) string {
+	var file strings.Builder
+	check(t, imageio.Encode(&file, imageio.PNG, imageio.Picture{Width: 1, Height: 1, Bytes: []byte{red, 0, 0, 255}}, imageio.Options{}))
+	return file.String()
 }
 
 func TestATextureIsFollowed(t *testing.T) {

@@ -24,6 +24,8 @@ const (
 	// draftTimeout is how long a draft may take before it is given up for a smaller or a newer one. If every
 	// change ended a draft at once, none would be finished during a drag.
 	draftTimeout = 150 * time.Millisecond
+	// followInterval is how often the frame that the lab sees moves on, while the page plays by itself.
+	followInterval = 250 * time.Millisecond
 )
 
 // A display holds the page's settings for the picture.
@@ -32,6 +34,8 @@ type display struct {
 	Height  int           `json:"height"`
 	Playing bool          `json:"playing"`
 	Probe   *probeRequest `json:"probe"` // a value to show in the picture's place
+	// WebGL is set while the page draws the moving picture itself. It is then sent pixels only at rest.
+	WebGL bool `json:"webgl"`
 }
 
 // A frameSpec holds everything that decides what one frame looks like.
@@ -67,6 +71,7 @@ type player struct {
 	seeking      bool      // the index was chosen, and the picture has yet to get there
 	holdPosition bool      // the index is to be wherever the drawing has got to
 	shown        frameSpec
+	undrawn      bool              // the frame shown was left to the page
 	interrupt    func(urgent bool) // cancels the frame that is being drawn
 }
 
@@ -92,6 +97,9 @@ func (p *player) setDisplay(d display) error {
 	if d.Width < 1 || d.Height < 1 || d.Width > maxSide || d.Height > maxSide {
 		return fmt.Errorf("each side of the picture must be from 1 to %d pixels", maxSide)
 	}
+	if p.keepsRest(d) {
+		return nil
+	}
 	p.change(true, func(s *frameSpec) {
 		if d.Playing != s.Playing {
 			// Stay at the frame that has been drawn. Any other would make the picture jump, and going
@@ -101,6 +109,18 @@ func (p *player) setDisplay(d display) error {
 		s.display = d
 	})
 	return nil
+}
+
+// keepsRest takes a display that only says who is to draw the next move, so that a picture at rest is not drawn again.
+func (p *player) keepsRest(d display) bool {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	same := p.wanted.display
+	if same.WebGL = d.WebGL; same != d || d.Playing || p.undrawn {
+		return false
+	}
+	p.wanted.display = d
+	return true
 }
 
 func (p *player) seek(index int32) error {
@@ -185,6 +205,16 @@ func (p *player) releaseFrame() {
 	}
 }
 
+// next returns the frame that the page is about to show.
+func (p *player) next() (frameSpec, error) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.wanted.build == nil {
+		return p.wanted, errors.New("nothing has been compiled yet")
+	}
+	return p.wanted, nil
+}
+
 // last returns the frame that the page is showing.
 func (p *player) last() (frameSpec, error) {
 	p.mutex.Lock()
@@ -201,7 +231,8 @@ type next int
 const (
 	idle next = iota
 	draft
-	tick // a draft, when the clock has moved on
+	tick   // a draft, when the clock has moved on
+	follow // the same, while the page plays by itself
 	refine
 )
 
@@ -210,7 +241,7 @@ func (p *player) run(ctx context.Context) {
 	for then := idle; ctx.Err() == nil; {
 		var due <-chan time.Time
 		if then != idle {
-			due = time.After([...]time.Duration{tick: time.Second/frameRate - time.Since(began), refine: restDelay}[then])
+			due = time.After([...]time.Duration{tick: time.Second/frameRate - time.Since(began), follow: followInterval, refine: restDelay}[then])
 		}
 		select {
 		case <-ctx.Done():
@@ -280,6 +311,9 @@ func (p *player) paint(ctx context.Context, refining bool, waited time.Duration)
 		p.releaseFrame()
 		return idle
 	}
+	if s.WebGL && s.Probe == nil && (s.Playing || !refining && !s.build.FeedsBack) {
+		return p.leaveToPage(s)
+	}
 	scaled := !refining && !s.build.FeedsBack
 	width, height := s.Width, s.Height
 	if scaled {
@@ -304,7 +338,7 @@ func (p *player) paint(ctx context.Context, refining bool, waited time.Duration)
 		p.send(message{News: "picture", Body: news})
 		return idle
 	}
-	then := p.finish(s, news.Wanted, width == s.Width && height == s.Height)
+	then := p.finish(s, news.Wanted, width == s.Width && height == s.Height, false)
 	news.Index, news.Final = s.index, then == idle
 	p.send(message{News: "picture", Body: news, Width: pixels.Width, Height: pixels.Height, pixels: pixels.Bytes})
 	if scaled {
@@ -319,10 +353,20 @@ func (p *player) paint(ctx context.Context, refining bool, waited time.Duration)
 	return then
 }
 
-func (p *player) finish(s frameSpec, wanted int, full bool) next {
+// leaveToPage is paint for a frame that the page draws. It sends no pixels.
+func (p *player) leaveToPage(s frameSpec) next {
+	then := p.finish(s, s.index, false, true)
+	p.send(message{News: "picture", Body: picture{Serial: s.build.Serial, Index: s.index, Wanted: s.index, Inputs: s.inputs}})
+	if then == tick {
+		return follow
+	}
+	return then
+}
+
+func (p *player) finish(s frameSpec, wanted int, full, undrawn bool) next {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	p.shown = s
+	p.shown, p.undrawn = s, undrawn
 	if p.seeking && s.index == p.wanted.index {
 		p.seeking, p.since = false, time.Now()
 	}

@@ -148,6 +148,10 @@ func (s *session) dispatch(r request) error {
 		return start(s, r, s.matter)
 	case "sweep":
 		return start(s, r, s.sweep)
+	case "webgl":
+		return start(s, r, s.webGL)
+	case "sound":
+		return start(s, r, s.sound)
 	case "command":
 		return call(s, r, s.command)
 	case "export":

@@ -1,7 +1,7 @@
 // Package studio serves a page in which a shader is edited, played and studied.
 //
-// The page holds the text being edited, and nothing else: every picture, message and figure comes from
-// the one render path and the lab, over a socket. Each page has a session of its own, so to one browser
+// The page holds the text being edited, and may draw the moving picture in WebGL. The picture at rest, and every
+// message and figure, comes from the one render path and the lab, over a socket. Each page has a session of its own, so to one browser
 // tab another is only a program that may change the files.
 //
 //	page ─ edit ─▶ compiler ─ build ─▶ player ── frames ─▶ page
@@ -66,6 +66,7 @@ type Server struct {
 	saving   sync.Mutex // held from checking a file's version until it is replaced
 	copies   sync.Map   // the files that pages have made, and so may open, each with its Config
 	projects sync.Map   // by name, each as it was last opened
+	songs    sync.Map   // by their routes, those that shaders have read
 	history  *history
 }
 
@@ -144,7 +145,7 @@ func (s *Server) Serve(ctx context.Context) error {
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	nonce := rand.Text() // for the editor's own style sheets
 	for name, value := range map[string]string{
-		"Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-" + nonce + "'; img-src 'self' data:; " +
+		"Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-" + nonce + "'; img-src 'self' data:; media-src 'self'; " +
 			"connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
 		"Referrer-Policy":              "no-referrer",
 		"Cache-Control":                "no-store",
@@ -175,6 +176,8 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		if conn, err := websocket.Accept(w, r, nil); err == nil {
 			s.runSession(r.Context(), conn)
 		}
+	case strings.HasPrefix(route, songRoute):
+		s.serveSong(w, r, route)
 	default:
 		http.ServeFileFS(w, r, page, "page/"+route)
 	}

@@ -6,7 +6,10 @@ import (
 )
 
 // A guard holds the names of the globals by which loops are ended early. Each is declared when first needed.
-type guard struct{ discarded, steps string }
+type guard struct {
+	discarded, steps string
+	free             map[tree.Node]int // what freePasses has found
+}
 
 func (p *printer) discardFlag() string {
 	if p.guard.discarded == "" {
@@ -34,21 +37,66 @@ func (w *writer) guardLoop(s *tree.Loop) {
 			w.linef("if (%s) break;", w.discardFlag())
 		}
 	}
-	if w.MaxSteps == 0 || w.isShort(s) {
+	if w.MaxSteps == 0 || w.isFree(s) {
 		return
 	}
 	if w.guard.steps == "" {
 		w.guard.steps, w.shader.Endless = w.own(types.Int, "loopSteps"), w.own(types.Int, "endlessLoop")
 	}
 	w.shader.Loops = append(w.shader.Loops, s.At)
+	if nested := w.freePasses(s.Body) / passesPerStep; nested > 0 {
+		w.linef("%s += %d;", w.guard.steps, min(nested, w.MaxSteps))
+	}
 	w.openf("if (++%s > %d)", w.guard.steps, w.MaxSteps)
 	w.linef("if (%s == 0) %[1]s = %d;", w.shader.Endless, len(w.shader.Loops))
 	w.linef("break;")
 	w.close("")
 }
 
-// maxShort is the most passes that a loop may make without being charged for them.
-const maxShort = 256
+const (
+	// maxShort is the most passes that a loop may make without being charged for them.
+	maxShort = 256
+	// With ChargeNested, maxFree is the same for a loop and those inside it, and passesPerStep of their passes cost a
+	// step to the loop around them. They are priced low because most end early.
+	maxFree, passesPerStep = 4096, 16
+)
+
+// isFree reports whether a loop goes uncharged.
+func (p *printer) isFree(s *tree.Loop) bool {
+	return p.isShort(s) && p.shortPasses(s)*(1+p.freePasses(s.Body)) <= maxFree
+}
+
+// freePasses returns the most passes that some code makes through uncharged loops, or 0 without ChargeNested.
+func (p *printer) freePasses(code *tree.Block) int {
+	total, known := p.guard.free[code]
+	if known || !p.ChargeNested {
+		return total
+	}
+	tree.Walk(code, func(node tree.Node) bool {
+		switch node := node.(type) {
+		case *tree.Call:
+			total += p.freePasses(node.Func.Body)
+		case *tree.Loop:
+			if p.isFree(node) {
+				total += p.shortPasses(node) * (1 + p.freePasses(node.Body))
+			}
+			return false
+		}
+		total = min(total, 1<<20)
+		return true
+	})
+	if p.guard.free == nil {
+		p.guard.free = map[tree.Node]int{}
+	}
+	p.guard.free[code] = total
+	return total
+}
+
+// shortPasses returns about how many passes a short loop makes.
+func (p *printer) shortPasses(s *tree.Loop) int {
+	from, to := p.scalars(s.Init[0].(*tree.Declare).Var.Init), p.scalars(s.Cond.(*tree.Binary).Y)
+	return max(int(int32(to[0]))-int(int32(from[0])), 1)
+}
 
 // isShort reports whether a loop counts an int up by ones, between fixed ends that are near each other.
 func (p *printer) isShort(s *tree.Loop) bool {

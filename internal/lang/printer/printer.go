@@ -66,6 +66,8 @@ type Options struct {
 	// MaxSteps, if set, ends a pixel's loops after that many passes in all, and sets [Shader.Endless].
 	// Loops that plainly count a short way are not charged, so that drivers can still unroll them.
 	MaxSteps int
+	// ChargeNested also charges for the short loops inside a loop, so that no nesting of them can run for long.
+	ChargeNested bool
 }
 
 // A Shader is a printed program. A whole one is Header, the caller's declarations, Source, and then the

@@ -166,6 +166,17 @@ func TestEndlessLoopsEnd(t *testing.T) {
 	}
 }
 
+func TestNestedShortLoopsAreCharged(t *testing.T) {
+	const source = `void row() { for (int i = 0; i < 160; i++) gl_FragColor.x++; }
+	void main() { for (int i = 0; i < 200; i++) for (int j = 0; j < 200; j++) row(); }`
+	shader := must(printed(source, printer.Options{Exact: true, MaxSteps: 56, ChargeNested: true, Entry: "welkin_main"}))
+	text := fmt.Sprintf("%s%sout vec4 colour; void main() { welkin_main(); colour = vec4(%s.xyz, %s); }", shader.Header, shader.Source, shader.Colour, shader.Endless)
+	// Each row takes a step, and ten more for its 160 passes.
+	if got, want := shadertest.Pixels(t, text, shadertest.Size(1, 1))[0], [4]float32{5 * 160, 0, 0, 1}; got != want {
+		t.Errorf("got %v, want %v, in:\n%s", got, want, text)
+	}
+}
+
 func TestReadableText(t *testing.T) {
 	shader := must(printed("\ufeff/* By someone.\r\n * Terms: C:\\ */\r\n"+`
 #define STEPS (4) // How many.

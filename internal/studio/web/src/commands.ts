@@ -30,7 +30,7 @@ const ofTheEditor = {
   F8: "Go to the next problem",
   "Esc Tab": "Leave the editor",
   Space: "Play or pause, outside the editor",
-  "← ↑ ↓ →": "Move the traced pixel, in the picture",
+  "← ↑ ↓ →": "In the picture: move the traced pixel, or turn the camera",
 };
 
 export function install(commands: Record<string, Command>): void {

@@ -86,14 +86,22 @@ export class Controls {
     );
   }
 
-  private values(name: string): number[] {
+  canSet(name: string): boolean {
+    return this.values(name).length > 0 && !this.fixed.includes(name);
+  }
+
+  rangeOf(name: string): Control["range"] {
+    return this.found.get(name)?.control.range;
+  }
+
+  values(name: string): number[] {
     const parameter = this.found.get(name);
     if (!parameter) return [];
     return parameter.tab && !parameter.undefinedMacro ? parameter.numbers.map(({ text }) => valueOf(text)) : (this.held.get(keyOf(parameter.control)) ?? parameter.control.default ?? []);
   }
 
   /** Gives new values, from one of a parameter's numbers on. */
-  private set(name: string, first: number, values: number[]): void {
+  set(name: string, first: number, values: number[]): void {
     const parameter = this.found.get(name);
     if (!parameter || !values.every(Number.isFinite)) return;
     const { control, tab, numbers } = parameter;

@@ -1,3 +1,4 @@
+import { Camera } from "./camera";
 import { buttonOf, install } from "./commands";
 import { Controls } from "./controls";
 import { byId, clamp, drag, fill, messageOf } from "./dom";
@@ -5,6 +6,7 @@ import { editorFor } from "./editor";
 import { Export } from "./export";
 import { Files, stemOf } from "./files";
 import { showGallery } from "./gallery";
+import { Gestures } from "./gestures";
 import { dictionary } from "./language";
 import { showCourses } from "./lessons/gallery";
 import { showLesson } from "./lessons/pane";
@@ -15,6 +17,7 @@ import { showProblems } from "./problems";
 import { Shading } from "./shading";
 import { DraftStore } from "./storage";
 import { Socket } from "./socket";
+import { Sound } from "./sound";
 import { Sweep } from "./sweep";
 import { Trace } from "./trace";
 import { Workspace } from "./workspace";
@@ -68,6 +71,8 @@ async function showStudio(socket: Socket, input: string, folder: string): Promis
   const controls = new Controls(workspace, fixed);
   const player = new Player(socket, workspace);
   const files = new Files(socket, workspace, label, player);
+  new Gestures(workspace, player, new Camera(controls));
+  const sound = new Sound(socket, workspace, player);
   const probe = new Probe(workspace, player);
   const trace = new Trace(socket, workspace, player);
   const shading = new Shading(socket, workspace, player);
@@ -82,6 +87,7 @@ async function showStudio(socket: Socket, input: string, folder: string): Promis
     back: { title: "Back one frame", keys: "Alt ,", run: () => player.step(-1) },
     forward: { title: "On one frame", keys: "Alt .", run: () => player.step(1) },
     rewind: { title: "Back to the start", keys: "Alt R", run: () => player.seek(0) },
+    sound: { title: "Play the sound, or mute it", keys: "Alt S", run: () => sound.toggle() },
     enlarge: { title: "Show only the picture", keys: "Alt Z", run: enlarge },
     probe: { title: "Probe the variable at the cursor", keys: "Alt P", run: () => probe.toggle() },
     trace: { title: "Trace a pixel", keys: "Alt T", run: () => trace.toggle() },

@@ -1,10 +1,11 @@
 import { buttonOf } from "./commands";
-import { fillSlider } from "./controls";
-import { byId, clamp, drag, fill, make, paint, debounce, Signal } from "./dom";
+import { byId, clamp, fill, make, paint, debounce, Signal } from "./dom";
 import { FeedbackFit } from "./fit";
-import { type Build, frameRate, type Picture, type ProbeRequest } from "./protocol";
+import { Gpu } from "./gpu";
+import { Motion } from "./motion";
+import type { Build, Picture, ProbeRequest } from "./protocol";
 import type { Socket } from "./socket";
-import { secondsIn } from "./time";
+import { Timeline } from "./timeline";
 import type { Workspace } from "./workspace";
 
 export interface Point {
@@ -13,17 +14,21 @@ export interface Point {
 }
 
 const widestFit = 1920;
-const shortestRange = 30 * frameRate;
 /** How long the picture may lag behind the text before the page says so. */
 const badgeDelay = 600;
+const remarkTime = 6000;
+/** A picture at rest that comes within so many milliseconds of a change was drawn before it. */
+const overtakenWithin = 100;
 
 /** The picture, and the means to move it in time. */
 export class Player {
   readonly canvas = byId("picture", HTMLCanvasElement);
   readonly painted = new Signal<Picture>();
+  /** A frame has been shown, by welkin or by the GPU, or the picture has been paused. */
+  readonly moved = new Signal<number>();
   /** A place that was clicked to be inspected, as fractions of the picture from its bottom left. */
   readonly picked = new Signal<Point & { once: boolean }>();
-  /** The picture was pressed for the shader's own use. */
+  /** The picture was pressed for the shader's own use, or for its camera. */
   readonly pressed = new Signal();
   /** Clicks are for the lab, even if the shader reads the mouse. */
   picking = false;
@@ -41,21 +46,32 @@ export class Player {
   private last?: Picture;
   private unanswered = 0;
   private times: number[] = [];
-  private readonly scrubber = byId("scrubber", HTMLInputElement);
-  private readonly clock = byId("time", HTMLInputElement);
+  /** When the user last changed what the GPU draws. */
+  private touchedAt = 0;
+  /** The GPU draws the moving picture, and so the page keeps the time. */
+  private onGpu = false;
+  private remarked = "";
+  private readonly forgetRemark = debounce(remarkTime, () => this.remark(""));
+  private readonly gpu: Gpu;
+  private readonly motion: Motion;
+  private readonly timeline = new Timeline(() => this.play(false), (index) => this.stopAt(index));
   private readonly sizes = byId("size", HTMLSelectElement);
 
   constructor(
     private readonly socket: Socket,
     private readonly workspace: Workspace,
   ) {
-    socket.on("picture", (news, pixels) => {
-      if (pixels) paint(this.canvas, pixels);
-      this.hasPicture ||= pixels !== undefined;
-      this.last = news;
-      // A hidden page has no animation frames, and so the server stops drawing for it.
-      if (++this.unanswered === 1) requestAnimationFrame(() => this.answer());
+    const gpu = (this.gpu = new Gpu(socket, workspace));
+    this.motion = new Motion(gpu, () => ({ index: this.index, playing: this.playing, feedsBack: this.feedsBack, size: this.size }));
+    this.motion.drawn.on((index) => this.showFrame(index, gpu.canvas, false));
+    gpu.adjusted.on(() => this.touch());
+    gpu.changed.on(() => {
+      if (gpu.reason) this.motion.hide();
+      if (gpu.reason && gpu.forced) this.remark(`welkin is drawing, since ${gpu.reason}`);
+      this.sendDisplay();
     });
+    socket.on("picture", (news, pixels) => this.take(news, pixels));
+    socket.closed.on(() => this.play(false));
     workspace.built.on((build) => this.receive(build));
     const remind = debounce(badgeDelay + 1, () => this.showBadge());
     for (const signal of [workspace.changed, workspace.built]) signal.on(remind);
@@ -63,19 +79,6 @@ export class Player {
     remind();
     new ResizeObserver(debounce(100, () => this.sendDisplay())).observe(this.canvas);
     this.sizes.onchange = () => this.sendDisplay();
-    this.scrubber.oninput = () => this.stopAt(this.scrubber.valueAsNumber);
-    this.clock.onfocus = () => {
-      this.play(false);
-      this.clock.select();
-    };
-    this.clock.onchange = () => {
-      const seconds = secondsIn(this.clock.value);
-      if (!Number.isNaN(seconds)) this.stopAt(Math.round(frameRate * seconds));
-      this.clock.value = (this.index / frameRate).toFixed(2);
-    };
-    this.scrubber.onpointerup = () => setTimeout(() => this.showTime());
-    this.canvas.onmousedown = (event) => this.press(event);
-    this.listenToKeys();
     this.resume();
   }
 
@@ -98,20 +101,55 @@ export class Player {
   }
 
   play(playing: boolean): void {
+    const stops = this.playing && !playing;
     this.playing = playing;
     this.times = [];
     this.sendDisplay();
+    if (stops && this.onGpu) this.seek(this.index);
+    if (stops) this.moved.raise(this.index);
   }
 
   step(frames: number): void {
     if (this.playing) this.play(false);
+    else if (this.onGpu) this.seek(this.index + frames);
     else this.socket.tell("step", frames);
   }
 
   seek(index: number): void {
     this.index = clamp(index, 0, 2 ** 30);
     this.socket.tell("seek", this.index);
-    this.showTime();
+    this.timeline.show(this.index);
+    this.touch();
+  }
+
+  point(at: Point, down: boolean): void {
+    this.socket.tell("pointer", { ...at, down });
+    this.gpu.input.point(at, down);
+    this.touch();
+  }
+
+  key(code: number, down: boolean): void {
+    this.socket.tell("key", { code, down });
+    this.gpu.input.setKey(code, down);
+    this.touch();
+  }
+
+  /** Says something over the picture, for a few seconds. */
+  remark(text: string): void {
+    this.remarked = text;
+    this.showBadge();
+    if (text) this.forgetRemark();
+  }
+
+  /** Has the GPU show a change at once. The server follows with the picture at rest. */
+  private touch(): void {
+    if (!this.onGpu) {
+      this.gpu.input.endFrame();
+      return;
+    }
+    this.touchedAt = performance.now();
+    this.canvas.dataset.final = "false";
+    this.motion.start();
   }
 
   showProbe(probe: ProbeRequest | null): void {
@@ -131,9 +169,14 @@ export class Player {
     this.size = width && height ? { width, height } : { width: fit, height: Math.round((fit * 9) / 16) };
     byId("screen").style.setProperty("--aspect", String(width && height ? width / height : 16 / 9));
     buttonOf("play").ariaPressed = String(this.playing);
-    const display = { ...this.size, playing: this.playing, probe: this.probe };
+    const wasOnGpu = this.onGpu;
+    this.onGpu = this.gpu.ready && !this.probe;
+    const display = { ...this.size, playing: this.playing, probe: this.probe, webgl: this.onGpu };
     if (JSON.stringify(display) !== this.sentDisplay) this.socket.tell("display", display);
     this.sentDisplay = JSON.stringify(display);
+    if (!wasOnGpu || this.onGpu) return;
+    this.motion.stop();
+    if (this.playing) this.seek(this.index);
   }
 
   private receive(build: Build): void {
@@ -143,7 +186,6 @@ export class Player {
     // Measuring the pane lays the page out, just as the picture is coming.
     if (build.feedsBack !== this.feedsBack) this.sendDisplay();
     this.feedsBack = build.feedsBack;
-    this.canvas.title = build.readsMouse ? "Drag for iMouse. Alt-click to trace a pixel." : "";
     const views = byId("views");
     const labels = ["", ...build.buffers];
     if (views.dataset.labels !== labels.join()) {
@@ -154,38 +196,48 @@ export class Player {
     for (const button of views.querySelectorAll("button")) button.ariaPressed = String(button.value === build.view);
   }
 
+  /** Takes in a frame of the server's. It has no pixels if it is left to the GPU. */
+  private take(news: Picture, pixels?: ImageData): void {
+    this.last = news;
+    if (pixels) {
+      paint(this.canvas, pixels);
+      this.hasPicture = true;
+      const isCurrent = news.final && news.index === this.index && !this.playing && performance.now() - this.touchedAt > overtakenWithin;
+      if (isCurrent || !this.onGpu) this.motion.hide();
+    } else if (this.onGpu && !news.problems) {
+      this.motion.start();
+    }
+    // A hidden page has no animation frames, and so the server stops drawing for it.
+    if (++this.unanswered === 1) requestAnimationFrame(() => this.answer());
+  }
+
   private answer(): void {
     for (; this.unanswered > 0; this.unanswered--) this.socket.tell("painted", null);
     if (!this.last) return;
     const { index, wanted, final } = this.last;
-    if (!this.scrubber.matches(":active")) this.index = wanted;
-    Object.assign(this.canvas.dataset, { index, final });
+    Object.assign(this.canvas.dataset, { index, final: final && !this.motion.showing });
     this.canvas.classList.toggle("exact", final && this.canvas.width < 0.6 * this.canvas.clientWidth);
-    if (this.playing && this.sizes.value === "" && !this.probe && this.feedbackFit.shrinks(this.last, this.canvas.width)) this.sendDisplay();
-    const now = performance.now();
-    this.times = [...this.times.filter((time) => time > now - 1000), now];
-    const rate = Math.round((1000 * (this.times.length - 1)) / (now - (this.times[0] ?? 0)));
-    const pace = this.playing && rate ? `${rate} fps · ` : final || this.playing ? "" : "draft · ";
-    fill(byId("rate"), this.hasPicture && `${pace}${this.canvas.width}×${this.canvas.height}`);
-    this.showTime();
+    if (!this.onGpu && this.playing && this.sizes.value === "" && !this.probe && this.feedbackFit.shrinks(this.last, this.canvas.width)) this.sendDisplay();
+    if (!this.motion.showing) this.showFrame(this.onGpu || this.timeline.held ? this.index : wanted, this.canvas, final);
     this.showBadge();
     this.painted.raise(this.last);
   }
 
-  private showTime(): void {
-    // The range is the least that holds the frame, but it does not change under the user's hand.
-    if (!this.scrubber.matches(":active")) this.scrubber.max = String(shortestRange * 2 ** Math.max(Math.ceil(Math.log2(this.index / shortestRange)), 0));
-    this.scrubber.ariaValueText = `${(this.index / frameRate).toFixed(2)} seconds`;
-    this.scrubber.valueAsNumber = this.index;
-    fillSlider(this.scrubber);
-    if (document.activeElement !== this.clock) this.clock.value = (this.index / frameRate).toFixed(2);
-    this.clock.title = `Frame ${this.index}`;
+  private showFrame(index: number, { width, height }: HTMLCanvasElement, final: boolean): void {
+    const now = performance.now();
+    this.times = [...this.times.filter((time) => time > now - 1000), now];
+    const rate = Math.round((1000 * (this.times.length - 1)) / (now - (this.times[0] ?? 0)));
+    const pace = this.playing && rate ? `${rate} fps · ` : final || this.playing ? "" : "draft · ";
+    fill(byId("rate"), this.hasPicture && `${pace}${width}×${height}`);
+    this.index = index;
+    this.timeline.show(index);
+    this.moved.raise(index);
   }
 
   private showBadge(): void {
     const { last } = this;
     const failed = this.broken || (last?.problems?.some((problem) => problem.severity === "error") ?? false);
-    let text = last?.legend?.expression ?? "";
+    let text = last?.legend?.expression ?? this.remarked;
     if (failed) text = this.hasPicture ? "Last picture that worked" : "No picture until the error is mended";
     else if (last && last.wanted - last.index > 2) text = `Replaying the buffers: frame ${last.index} of ${last.wanted}`;
     else if (performance.now() - this.editedAt > badgeDelay) {
@@ -196,46 +248,5 @@ export class Player {
     if (badge.textContent !== text) fill(badge, text);
     badge.hidden = text === "";
     badge.className = failed ? "failed" : "";
-  }
-
-  private press(event: MouseEvent): void {
-    if (event.button !== 0) return;
-    const pointOf = ({ clientX, clientY }: MouseEvent): Point => {
-      const box = this.canvas.getBoundingClientRect();
-      return { x: clamp((clientX - box.left) / box.width, 0, 1), y: clamp((box.bottom - clientY - 0.5) / box.height, 0, 1) };
-    };
-    const picks = this.picking || event.altKey || !this.workspace.build?.readsMouse;
-    const report = (at: MouseEvent, down: boolean) => {
-      if (!picks) this.socket.tell("pointer", { ...pointOf(at), down });
-      else if (down) this.picked.raise({ ...pointOf(at), once: event.altKey });
-    };
-    // A click that only gives a game the keyboard should not stop it.
-    if (picks && !this.picking && !event.altKey && this.workspace.build?.readsKeys) return;
-    if (!picks) this.pressed.raise();
-    report(event, true);
-    drag((at) => report(at, true), (at) => report(at, false));
-  }
-
-  private listenToKeys(): void {
-    const held = new Set<number>();
-    const tell = (code: number, down: boolean) => {
-      if (down) held.add(code);
-      else held.delete(code);
-      this.socket.tell("key", { code, down });
-    };
-    const hear = (event: KeyboardEvent) => {
-      const down = event.type === "keydown";
-      // eslint-disable-next-line @typescript-eslint/no-deprecated -- Shadertoy's keyboard is laid out by these codes.
-      const code = event.keyCode;
-      if (!down && held.has(code)) tell(code, false);
-      if (!down || !this.workspace.build?.readsKeys || this.picking) return;
-      tell(code, true);
-      if (event.key !== "Tab" && !event.ctrlKey && !event.metaKey && !/^F\d/.test(event.key)) event.preventDefault();
-    };
-    this.canvas.addEventListener("keydown", hear);
-    this.canvas.addEventListener("keyup", hear);
-    this.canvas.onblur = () => {
-      for (const code of held) tell(code, false);
-    };
   }
 }

@@ -1,5 +1,6 @@
 // What the page and the server say to each other. The Go types of the same names explain the fields.
 import type { Course } from "./lessons/course";
+import type { Description } from "./webgl/description";
 
 export interface Document {
   name: string;
@@ -47,6 +48,9 @@ export interface Build {
   feedsBack: boolean;
   readsMouse: boolean;
   readsKeys: boolean;
+  readsClip: boolean;
+  hasSound: boolean;
+  songs: string[];
 }
 
 export interface ProbeRequest extends Required<Place> {
@@ -118,6 +122,12 @@ export interface Word {
   file?: string;
 }
 
+export interface Trial {
+  index: number;
+  mouse: number[];
+  seconds: number;
+}
+
 export type Drafts = Record<string, string>;
 
 export interface ExportRequest {
@@ -142,7 +152,7 @@ export interface News {
 /** The ops that have no answer, with their arguments. */
 export interface Notifications {
   edit: { revision: number; drafts: Drafts; settings: string[]; view: string; moved: string; unsent: string[] };
-  display: { width: number; height: number; playing: boolean; probe: ProbeRequest | null };
+  display: { width: number; height: number; playing: boolean; probe: ProbeRequest | null; webgl: boolean };
   seek: number;
   step: number;
   pointer: { x: number; y: number; down: boolean };
@@ -165,6 +175,8 @@ export interface Requests {
   cost: [{ file: string }, Findings, number];
   matter: [{ file: string }, Findings, number | Findings];
   sweep: [Required<Place> & { values: string[] }, unknown, number | { values: string[]; error?: string }];
+  webgl: [{ pictures: string; trial: boolean }, { revision: number; description: Description; pictures: string }, Trial];
+  sound: [number, string, never];
   command: [ExportRequest, { line: string; taken: boolean }, never];
   export: [ExportRequest, string, number];
 }

@@ -1,5 +1,6 @@
 import { buttonOf } from "./commands";
 import { byId, clamp, fill, make, messageOf } from "./dom";
+import { arrowOf } from "./gestures";
 import { reveal, showNotes } from "./notes";
 import type { Player, Point } from "./player";
 import { figure } from "./probe";
@@ -39,7 +40,7 @@ export class Trace {
       if (workspace.active?.name !== this.file) this.run();
     });
     player.canvas.addEventListener("keydown", (event) => {
-      const [across, up] = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[event.key] ?? [];
+      const [across, up] = arrowOf(event.key);
       if (!this.at || !player.picking || across === undefined || up === undefined) return;
       event.preventDefault();
       const [{ x, y }, stride] = [this.pixel(this.at), event.shiftKey ? 10 : 1];

@@ -59,6 +59,8 @@ export class Workspace {
   readonly changed = new Signal();
   readonly moved = new Signal();
   readonly edited = new Signal<{ tab: Tab; changes: ChangeDesc }>();
+  /** An edit has gone to the server. It carries the setting that it amounts to, if there is one. */
+  readonly sent = new Signal<string>();
   readonly built = new Signal<Build>();
   tabs: Tab[] = [];
   /** Tabs that the shader no longer leads to, by name. One that comes back still has its history. */
@@ -187,6 +189,7 @@ export class Workspace {
 
   private sendEdit(moved = ""): void {
     this.socket.tell("edit", { revision: ++this.revision, drafts: this.drafts(), settings: this.settings, view: this.buffer, moved, unsent: Object.keys(this.unopened) });
+    this.sent.raise(moved);
   }
 
   private update({ names, changed = [] }: News["documents"]): void {

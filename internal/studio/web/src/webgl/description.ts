@@ -34,6 +34,8 @@ export interface Code {
   source: string;
   uniforms: Uniform[];
   samplers: Sampler[];
+  /** Its loops count their steps. Given the vec2 welkin_stride, it takes pixels that far apart, and draws only those that run out. */
+  counted?: boolean;
 }
 
 export type Meaning = "resolution" | "time" | "frame" | "delta" | "rate" | "mouse" | "pointer" | "date" | "layer" | "step" | "sizes" | "times";

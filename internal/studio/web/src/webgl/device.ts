@@ -36,6 +36,8 @@ export class Device {
   private readonly framebuffer: WebGLFramebuffer;
   private readonly filtersFloats: boolean;
   private readonly drawsFloats: boolean;
+  /** One for each check of a pass's loops whose answer is still to come. */
+  private readonly loopChecks: WebGLQuery[] = [];
   private versions = 0;
 
   constructor(
@@ -185,7 +187,34 @@ export class Device {
         texture.derived = texture.version;
       }
     });
+    if (code.counted) this.checkLoops(locate("welkin_stride"), size);
     gl.drawArrays(gl.TRIANGLES, 0, 3);
+  }
+
+  /** Runs a grid of the pixels that are about to be drawn, and asks whether any is not discarded. WebGL has no other way to hear from a shader without waiting. */
+  private checkLoops(stride: WebGLUniformLocation | null, [width, height]: Size): void {
+    const { gl } = this;
+    const [across, up] = [Math.min(width, 32), Math.min(height, 32)];
+    const query = gl.createQuery();
+    gl.viewport(0, 0, across, up);
+    gl.uniform2f(stride, width / across, height / up);
+    gl.beginQuery(gl.ANY_SAMPLES_PASSED, query);
+    gl.drawArrays(gl.TRIANGLES, 0, 3);
+    gl.endQuery(gl.ANY_SAMPLES_PASSED);
+    gl.uniform2f(stride, 0, 0);
+    gl.viewport(0, 0, width, height);
+    this.loopChecks.push(query);
+  }
+
+  /** Reports whether a loop is found to have run out of steps, since this was last asked. */
+  ranOut(): boolean {
+    const { gl, loopChecks } = this;
+    let found = false;
+    for (let query; (query = loopChecks[0]) && gl.getQueryParameter(query, gl.QUERY_RESULT_AVAILABLE); loopChecks.shift()) {
+      found ||= Boolean(gl.getQueryParameter(query, gl.QUERY_RESULT));
+      gl.deleteQuery(query);
+    }
+    return found;
   }
 
   private sampler({ minify, magnify, wrap }: Sampler): WebGLSampler {
@@ -223,6 +252,7 @@ export class Device {
     for (const texture of this.textures) this.free(texture);
     for (const { handle } of this.programs.values()) this.gl.deleteProgram(handle);
     for (const sampler of this.samplers.values()) this.gl.deleteSampler(sampler);
+    for (const query of this.loopChecks) this.gl.deleteQuery(query);
     this.gl.deleteFramebuffer(this.framebuffer);
   }
 }

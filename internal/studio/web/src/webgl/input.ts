@@ -17,7 +17,7 @@ export class Input {
   private clicked = false;
 
   /** Events come from source, which for a canvas behind a page's content is the window. */
-  constructor(canvas: HTMLCanvasElement, source: GlobalEventHandlers, signal: AbortSignal, changed: () => void) {
+  listen(canvas: HTMLCanvasElement, source: GlobalEventHandlers, signal: AbortSignal, changed: () => void): void {
     const on = <K extends keyof GlobalEventHandlersEventMap>(type: K, handle: (event: GlobalEventHandlersEventMap[K]) => void) => {
       const listener = (event: GlobalEventHandlersEventMap[K]) => {
         handle(event);
@@ -28,8 +28,7 @@ export class Input {
     const move = (event: PointerEvent) => {
       const box = canvas.getBoundingClientRect();
       if (box.width > 0 && box.height > 0) this.hover = { x: (event.clientX - box.left) / box.width, y: (box.bottom - event.clientY) / box.height };
-      this.held &&= (event.buttons & 1) !== 0;
-      if (this.held) this.drag = this.hover;
+      if (this.held) this.point(this.hover, (event.buttons & 1) !== 0);
     };
     on("pointermove", move);
     on("pointerup", move);
@@ -37,8 +36,8 @@ export class Input {
     on("pointerdown", (event) => {
       move(event);
       if (event.button !== 0 || [this.hover.x, this.hover.y].some((x) => x < 0 || x > 1)) return;
-      this.drag = this.click = this.hover;
-      this.held = this.clicked = true;
+      this.held = false;
+      this.point(this.hover, true);
     });
     /* eslint-disable @typescript-eslint/no-deprecated -- shaders know keys by these codes */
     on("keydown", (event) => {
@@ -52,6 +51,13 @@ export class Input {
     });
   }
 
+  /** Presses the button at a place, drags there, or lets go. */
+  point(at: { x: number; y: number }, isDown: boolean): void {
+    if (isDown && !this.held) [this.click, this.clicked] = [at, true];
+    if (isDown) this.drag = this.hover = at;
+    this.held = isDown;
+  }
+
   private is(row: number, code: number): boolean {
     return this.keys[4 * (row * keyCount + code)] === 255;
   }
@@ -61,7 +67,7 @@ export class Input {
     this.keys[4 * (row * keyCount + code)] = on ? 255 : 0;
   }
 
-  private setKey(code: number, isDown: boolean): void {
+  setKey(code: number, isDown: boolean): void {
     if (code >= keyCount || this.is(down, code) === isDown) return;
     this.put(down, code, isDown);
     this.put(isDown ? pressed : released, code, true);

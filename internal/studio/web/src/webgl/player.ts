@@ -1,4 +1,4 @@
-// Plays a shader on a canvas with WebGL 2. This is the module's one entry, and it knows nothing of the page around it.
+// Plays a shader on a canvas with WebGL 2. It knows nothing of the page around it.
 // docs/export.md describes the public members.
 import { at, type Description, type Parameter } from "./description";
 import { Device } from "./device";
@@ -32,7 +32,7 @@ export class Player extends EventTarget {
   readonly #settings = new Map<string, number[]>();
   readonly #scaler = new Scaler();
   readonly #life = new AbortController();
-  readonly #input: Input;
+  readonly #input = new Input();
   #device?: Device;
   #graphs?: { image: Graph; sound?: Graph };
   #speaker?: Speaker;
@@ -55,7 +55,7 @@ export class Player extends EventTarget {
     this.parameters = description.parameters;
     this.hasSound = description.sound !== undefined;
     const { signal } = this.#life;
-    this.#input = new Input(canvas, source, signal, () => this.#request());
+    this.#input.listen(canvas, source, signal, () => this.#request());
 
     const calm = matchMedia("(prefers-reduced-motion: reduce)");
     this.#playing = !calm.matches;

@@ -15,8 +15,8 @@ export class Speaker {
   private origin?: number;
   private next = 0;
 
-  /** Keeps the sound going at a time of the shader's. Draw returns a block as RGBA floats. */
-  follow(time: number, draw: (block: number) => Float32Array): void {
+  /** Keeps the sound going at a time of the shader's. Draw returns a block as RGBA floats, or nothing if it is not ready. */
+  follow(time: number, draw: (block: number) => Float32Array | undefined): void {
     const { context } = this;
     if (context.state !== "running") {
       void context.resume(); // a browser lets it once the user has touched the page
@@ -30,6 +30,7 @@ export class Speaker {
     }
     if (this.next * blockSeconds > time + lookAhead) return;
     const texels = draw(this.next);
+    if (!texels) return;
     const buffer = context.createBuffer(2, blockSamples, sampleRate);
     for (const side of [0, 1]) {
       buffer.copyToChannel(new Float32Array(blockSamples).map((_, i) => Math.min(Math.max(texels[4 * i + side] ?? 0, -1), 1) || 0), side);
