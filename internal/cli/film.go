@@ -6,6 +6,7 @@ import (
 	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
+	"github.com/welkin-gfx/welkin/internal/film"
 	"github.com/welkin-gfx/welkin/internal/render"
 )
 
@@ -117,7 +118,7 @@ func (f *filmFlags) length(cmd *cobra.Command, first render.Frame) (frames, fade
 			return 0, 0, usagef("--fade must be above 0, and no longer than the film")
 		}
 	case f.loop:
-		faded = math.Ceil(min(first.Rate, count/2))
+		faded = film.UsualFade(first.Rate, count)
 	}
 	if max(float64(first.Index), 0)+count+faded-1 > math.MaxInt32 {
 		return 0, 0, usagef("the film is too long: iFrame would pass %d", math.MaxInt32)

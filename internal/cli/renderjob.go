@@ -139,8 +139,10 @@ func (j *renderJob) write() error {
 		return j.writeSequence()
 	case j.out.container != nil:
 		return j.writeVideo()
-	case j.out.name == "gif" && j.clip.Rate > film.MaxGIFRate && j.clip.Frames > 1:
-		note("a GIF shows at most %d frames a second, so some are left out; its length is kept", film.MaxGIFRate)
+	case j.out.name == "gif":
+		for _, text := range film.GIFNotes(j.clip.Rate, j.clip.Frames) {
+			note("%s", text)
+		}
 	}
 	return writeOutput(j.out.path, func(ctx context.Context, w io.Writer) error {
 		if j.film.sheet != "" {
@@ -152,8 +154,8 @@ func (j *renderJob) write() error {
 
 func (j *renderJob) writeVideo() error {
 	video := film.Video{Path: j.out.path, Container: *j.out.container, Arguments: j.film.ffmpegWords}
-	if width, height := j.clip.Width, j.clip.Height; video.Container.EvenSides && (width|height)&1 != 0 {
-		note("%s needs even sides, so the edge is repeated to make %dx%d", j.out.name, width+width&1, height+height&1)
+	for _, text := range video.Container.Notes(j.out.name, j.clip.Width, j.clip.Height) {
+		note("%s", text)
 	}
 	ctx, stop := interruptible()
 	defer stop()

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/welkin-gfx/welkin/internal/host"
 	"github.com/welkin-gfx/welkin/internal/host/uniform"
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
 	"github.com/welkin-gfx/welkin/internal/render"
@@ -37,6 +38,7 @@ type build struct {
 	ReadsMouse bool      `json:"readsMouse"`
 	ReadsKeys  bool      `json:"readsKeys"`
 	ReadsClip  bool      `json:"readsClip"` // a film or a song
+	HasRays    bool      `json:"hasRays"`   // it can be drawn as a panorama
 	HasSound   bool      `json:"hasSound"`  // of mainSound
 	Songs      []string  `json:"songs"`     // their routes
 
@@ -88,6 +90,7 @@ func (b *build) compile(view string) (err error) {
 		b.ReadsKeys = b.ReadsKeys || slices.ContainsFunc(pass.Bindings, func(b shader.Binding) bool { return b.Picture != nil && b.Picture.Media.Keyboard })
 	}
 	b.ReadsClip, b.HasSound = len(b.clips()) > 0, program.Shader.Sound != nil
+	b.HasRays = program.Shader.Image.HasRays() || slices.ContainsFunc(program.Shader.Buffers, func(p *host.Pass) bool { return p.Cube })
 	return nil
 }
 

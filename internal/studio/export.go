@@ -10,15 +10,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/kballard/go-shellquote"
 
 	"github.com/welkin-gfx/welkin/internal/files"
 	"github.com/welkin-gfx/welkin/internal/film"
 	"github.com/welkin-gfx/welkin/internal/host"
 	"github.com/welkin-gfx/welkin/internal/imageio"
+	"github.com/welkin-gfx/welkin/internal/lang/diag"
 	"github.com/welkin-gfx/welkin/internal/render"
 	"github.com/welkin-gfx/welkin/internal/shader"
 )
@@ -26,6 +24,9 @@ import (
 var (
 	stillExtensions = []string{".png", ".jpg", ".exr"}
 	clipExtensions  = []string{".mp4", ".webm", ".gif", ".apng"}
+	containers      = map[string]film.Container{".mp4": film.MP4, ".webm": film.WebM}
+	// targets are the hosts that welkin export writes for, by their files' extensions.
+	targets = map[string]string{".html": "html", ".shader": "unity"}
 )
 
 const (
@@ -34,17 +35,23 @@ const (
 	maxFrames     = 1 << 20
 )
 
-// An exportRequest describes a still or a clip that the page wants written.
+// An exportRequest describes a still, a clip or a shader for another host that the page wants written.
 type exportRequest struct {
-	Name    string `json:"name"`
-	Replace bool   `json:"replace"`
-	Width   int    `json:"width"`
-	Height  int    `json:"height"`
-	Samples int    `json:"samples"`
+	Name       string          `json:"name"`
+	Replace    bool            `json:"replace"`
+	Width      int             `json:"width"`
+	Height     int             `json:"height"`
+	Samples    int             `json:"samples"`
+	Projection host.Projection `json:"projection"`
 	// A clip starts at the frame shown, or else at 0.
 	Seconds   float64 `json:"seconds"` // 0 for a still
 	Rate      float64 `json:"rate"`
 	FromStart bool    `json:"fromStart"`
+	Loop      bool    `json:"loop"`
+	// These are the flags of welkin export.
+	NoControls bool `json:"noControls"`
+	URP        bool `json:"urp"`
+	Skybox     bool `json:"skybox"`
 	// Where only parameters have been changed, the page sends Settings in place of Drafts.
 	Drafts   map[string]string `json:"drafts"`
 	Settings []string          `json:"settings"`
@@ -57,6 +64,8 @@ type exportPlan struct {
 	taken           bool
 	first           render.Frame
 	frames          int // 0 for a still
+	fade            int
+	target          string // empty for a still or a clip
 }
 
 func (s *session) plan(o exportRequest) (*exportPlan, error) {
@@ -66,7 +75,9 @@ func (s *session) plan(o exportRequest) (*exportPlan, error) {
 	}
 	p := &exportPlan{exportRequest: o, extension: strings.ToLower(filepath.Ext(o.Name)), first: render.Frame{Width: o.Width, Height: o.Height, Rate: frameRate}}
 	extensions, side, index := stillExtensions, maxExportSide, float64(spec.index)
-	if o.Seconds != 0 {
+	if p.target = targets[p.extension]; p.target != "" {
+		extensions, p.Width, p.Height, p.Samples, p.Projection = []string{p.extension}, 1, 1, 0, ""
+	} else if o.Seconds != 0 {
 		frames := math.Round(o.Seconds * o.Rate)
 		if !(o.Rate >= 1 && o.Rate <= 120 && frames >= 1 && frames <= maxFrames) {
 			return nil, fmt.Errorf("a clip has from 1 to 120 frames a second, and from 1 to %d in all", maxFrames)
@@ -74,6 +85,9 @@ func (s *session) plan(o exportRequest) (*exportPlan, error) {
 		extensions, side, index, p.frames, p.first.Rate = clipExtensions, maxClipSide, math.Round(index*o.Rate/frameRate), int(frames), o.Rate
 		if o.FromStart {
 			index = 0
+		}
+		if o.Loop {
+			p.fade = int(film.UsualFade(o.Rate, frames))
 		}
 	}
 	p.first = p.first.AtIndex(int(index))
@@ -83,109 +97,97 @@ func (s *session) plan(o exportRequest) (*exportPlan, error) {
 		p.first.Mouse = spec.input.mouse(o.Width, o.Height)
 	}
 	switch {
-	case min(o.Width, o.Height) < 1 || max(o.Width, o.Height) > side:
+	case min(p.Width, p.Height) < 1 || max(p.Width, p.Height) > side:
 		return nil, fmt.Errorf("each side must be from 1 to %d pixels", side)
 	case strings.Contains(o.Name, "%"):
 		return nil, errors.New("leave % out of the name: to welkin render it means a frame's number")
 	}
 	if p.path, p.taken, err = s.outputPath(o.Name, extensions); p.taken {
-		err = p.protect(spec.build.program.Shader)
+		err = protect(spec.build.program.Shader, p.path)
 	}
-	return p, cmp.Or(err, render.Sampling{Samples: o.Samples}.Check())
+	_, misfit := p.Projection.ShaderWidth(p.Width, p.Height)
+	return p, cmp.Or(err, render.Sampling{Samples: p.Samples}.Check(), p.Projection.Check(), misfit)
 }
 
 // protect refuses an export that would overwrite one of a shader's files. The plan checks the shader on the
 // page, so that the dialog says so at once. The export checks its own, when compiling has found its includes.
-func (p *exportPlan) protect(read *host.Shader) error {
-	output, err := os.Stat(p.path)
+func protect(read *host.Shader, path string) error {
+	output, err := os.Stat(path)
 	if err != nil {
 		return nil
 	}
-	return files.StatInputs(read.Files()).Protect(p.Name, output)
+	return files.StatInputs(read.Files()).Protect(filepath.Base(path), output)
 }
 
-type command struct {
-	Line  string `json:"line"` // empty if the shader is not in a file as it stands
-	Taken bool   `json:"taken"`
+// notes returns what the command would say of the plan, and of some warnings.
+func (p *exportPlan) notes(warnings diag.List) []string {
+	notes := []string{}
+	for _, w := range warnings {
+		text := w.Message
+		if w.Location.Line > 0 {
+			text = w.Location.String() + ": " + text
+		}
+		notes = append(notes, text)
+	}
+	if p.extension == ".gif" {
+		return append(notes, film.GIFNotes(p.Rate, p.frames)...)
+	}
+	return append(notes, containers[p.extension].Notes(strings.TrimPrefix(p.extension, "."), p.Width, p.Height)...)
 }
 
-// command returns the line that repeats an export, from the folder in which the studio was started.
-func (s *session) command(o exportRequest) (command, error) {
+type exported struct {
+	Path   string   `json:"path"`
+	Others int      `json:"others"` // files beside it
+	Notes  []string `json:"notes"`
+}
+
+// export writes the file, whole or not at all.
+func (s *session) export(j job, o exportRequest) (*exported, error) {
 	p, err := s.plan(o)
 	if err != nil {
-		return command{}, err
-	}
-	project := s.editor.project
-	if len(o.Drafts) > 0 || project.text != nil && !isScene(project.name) {
-		return command{Taken: p.taken}, nil
-	}
-	notAFlag := func(path string) string {
-		if strings.HasPrefix(path, "-") {
-			return "./" + path
-		}
-		return path
-	}
-	words := []string{"welkin", "render", notAFlag(project.name), "-o", notAFlag(p.path), "--size", fmt.Sprintf("%dx%d", p.Width, p.Height)}
-	if p.first.Index > 0 {
-		words = append(words, "--frame", strconv.Itoa(p.first.Index))
-	}
-	if p.frames > 0 {
-		words = append(words, "--frames", strconv.Itoa(p.frames), "--fps", fmt.Sprint(p.Rate))
-	}
-	if p.Samples > 1 {
-		words = append(words, "--samples", strconv.Itoa(p.Samples))
-	}
-	if mouse := p.first.Mouse; mouse != [4]float64{} {
-		words = append(words, "--mouse", fmt.Sprintf("%v,%v,%v,%v", mouse[0], mouse[1], mouse[2], mouse[3]))
-	}
-	words = slices.Concat(words, project.config.Flags)
-	for _, setting := range p.Settings {
-		words = append(words, "--set", setting)
-	}
-	for i, word := range words {
-		// The library leaves alone a # that would begin a comment.
-		if words[i] = shellquote.Join(word); strings.HasPrefix(words[i], "#") {
-			words[i] = `\` + words[i]
-		}
-	}
-	return command{strings.Join(words, " "), p.taken}, nil
-}
-
-// export writes the file, whole or not at all, and returns its path.
-func (s *session) export(j job, o exportRequest) (string, error) {
-	p, err := s.plan(o)
-	if err != nil {
-		return "", err
+		return nil, err
 	} else if p.taken && !o.Replace {
-		return "", fmt.Errorf("%s already exists", o.Name)
+		return nil, fmt.Errorf("%s already exists", o.Name)
+	} else if p.target != "" {
+		return s.exportShader(j, p)
 	}
-	snapshot := s.editor.project.read(edit{Drafts: o.Drafts, Settings: o.Settings}, nil, nil)
-	goal := shader.ForPicture
-	if p.frames > 0 {
-		goal = shader.ForFilm
+	spec := shader.Spec{Projection: p.Projection}
+	if _, isVideo := containers[p.extension]; isVideo {
+		spec.Goal = shader.ForFilm
 	}
-	program, err := snapshot.load(goal, "")
+	program, err := s.editor.project.read(edit{Drafts: o.Drafts, Settings: o.Settings}, nil, nil).loadAs(spec)
 	if err != nil {
-		return "", err
-	} else if err := p.protect(program.Shader); err != nil {
-		return "", err
+		return nil, err
+	} else if err := protect(program.Shader, p.path); err != nil {
+		return nil, err
 	}
 	options := s.config.Render
 	options.Floats = p.extension == ".exr"
 	options.Sampling = render.Sampling{Samples: o.Samples, Clamped: !options.Floats}
-	write := func(path string) error {
-		if p.frames == 0 {
-			return p.writeStill(j, program, options, path)
-		}
-		return s.writeClip(j, p, program, options, path)
+	write := p.writeStill
+	if p.frames > 0 {
+		write = p.writeClip
 	}
+	var renderer *render.Renderer
+	path, err := s.put(p, func(path string) (err error) {
+		renderer, err = write(j, program, options, path)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &exported{Path: path, Notes: p.notes(slices.Concat(program.Warnings, renderer.FrameWarnings()))}, nil
+}
+
+// put writes the plan's file, and returns its path.
+func (s *session) put(p *exportPlan, write writeFunc) (string, error) {
 	if p.taken {
 		return p.path, replace(s.disk, p.path, write)
 	}
 	return create(s.disk, p.path, write)
 }
 
-func (p *exportPlan) writeStill(j job, program *shader.Program, options render.Options, path string) error {
+func (p *exportPlan) writeStill(j job, program *shader.Program, options render.Options, path string) (*render.Renderer, error) {
 	replayed := 0
 	options.Replaying = func(done, total int) {
 		replayed = total
@@ -193,9 +195,9 @@ func (p *exportPlan) writeStill(j job, program *shader.Program, options render.O
 	}
 	renderer, err := render.New(program, options)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return imageio.WriteFile(path, func(w io.Writer) error {
+	return renderer, imageio.WriteFile(path, func(w io.Writer) error {
 		encoder, err := imageio.NewWriter(w, imageio.Format(p.extension), p.Width, p.Height, imageio.Options{})
 		if err != nil {
 			return err
@@ -212,19 +214,18 @@ func (p *exportPlan) writeStill(j job, program *shader.Program, options render.O
 	})
 }
 
-func (s *session) writeClip(j job, p *exportPlan, program *shader.Program, options render.Options, path string) error {
-	if program.Sound != nil && p.first.Time+p.Seconds > render.MaxSoundSeconds && (p.extension == ".mp4" || p.extension == ".webm") {
-		return fmt.Errorf("a sound ends at %d seconds", render.MaxSoundSeconds)
+func (p *exportPlan) writeClip(j job, program *shader.Program, options render.Options, path string) (*render.Renderer, error) {
+	if program.Sound != nil && p.first.Time+float64(p.frames+p.fade)/p.Rate > render.MaxSoundSeconds {
+		return nil, fmt.Errorf("a sound ends at %d seconds", render.MaxSoundSeconds)
 	}
 	options.Film = render.Film{First: p.first, Frames: p.frames}
-	clip, _, err := film.Play(program, options, imageio.Options{}, 0)
+	clip, renderer, err := film.Play(program, options, imageio.Options{}, p.fade)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	clip.Watch = j.counter
 	if write := map[string]func(context.Context, io.Writer) error{".gif": clip.WriteGIF, ".apng": clip.WriteAPNG}[p.extension]; write != nil {
-		return imageio.WriteFile(path, func(w io.Writer) error { return write(j, w) })
+		return renderer, imageio.WriteFile(path, func(w io.Writer) error { return write(j, w) })
 	}
-	video := film.Video{Path: path, Container: map[string]film.Container{".mp4": film.MP4, ".webm": film.WebM}[p.extension]}
-	return clip.WriteVideo(j, video)
+	return renderer, clip.WriteVideo(j, film.Video{Path: path, Container: containers[p.extension]})
 }

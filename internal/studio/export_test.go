@@ -64,7 +64,7 @@ vec2 mainSound(int sample, float time) { return vec2(sin(2000.0 * time)); }`, "-
 		for _, order := range []object{
 			{"name": "-a b.png"}, {"name": "a.JPG", "samples": 4}, {"name": "a.exr", "samples": 4},
 			{"name": "a.gif", "seconds": 0.2, "rate": 25}, {"name": "a.apng", "seconds": 0.1, "rate": 29.97, "fromStart": true},
-			{"name": "a.mp4", "seconds": 0.1, "rate": 30},
+			{"name": "a.mp4", "seconds": 0.1, "rate": 30}, {"name": "loop.gif", "seconds": 0.2, "rate": 25, "loop": true},
 		} {
 			if order["name"] == "a.mp4" && noFFmpeg != nil {
 				t.Log("skipping the film:", noFFmpeg)
@@ -72,7 +72,7 @@ vec2 mainSound(int sample, float time) { return vec2(sin(2000.0 * time)); }`, "-
 			}
 			order["width"], order["height"], order["settings"] = 34, 18, settings
 			line := decoded[struct{ Line string }](c.get("command", order)).Line
-			repeats(t, line, decoded[string](c.get("export", order)))
+			repeats(t, line, decoded[struct{ Path string }](c.get("export", order)).Path)
 			if c.ask("export", order).Error == "" {
 				t.Errorf("%s was replaced unasked", order["name"])
 			}
@@ -81,6 +81,44 @@ vec2 mainSound(int sample, float time) { return vec2(sin(2000.0 * time)); }`, "-
 	unsaved := object{"name": "b.png", "width": 2, "height": 2, "drafts": object{input: flat("1.0")}}
 	if line := decoded[struct{ Line string }](still.get("command", unsaved)).Line; line != "" {
 		t.Errorf("for unsaved text, the command is %s", line)
+	}
+}
+
+func TestTheCommandRepeatsPanoramasAndOtherHosts(t *testing.T) {
+	installCommand(t)
+	inFolder(t, "a.glsl", "uniform float gain = 1.0; // [0, 2]\n"+flat("gain * at.x + texture(iChannel0, at).r")+
+		"void mainCubemap(out vec4 colour, vec2 at, vec3 origin, vec3 direction) { colour = vec4(gain * direction, 1.0); }")
+	c := open(t, run(t, "a.glsl"), "a.glsl")
+	c.rest(0)
+	for _, order := range []object{
+		{"name": "a.png", "width": 16, "height": 8, "projection": "equirect"}, {"name": "a.exr", "width": 24, "height": 4, "projection": "cube"},
+		{"name": "a.html", "noControls": true}, {"name": "a.shader", "urp": true, "skybox": true},
+	} {
+		order["settings"] = []string{"gain=0.5"}
+		line := decoded[struct{ Line string }](c.get("command", order)).Line
+		repeats(t, line, decoded[struct{ Path string }](c.get("export", order)).Path)
+	}
+
+	order := object{"name": "a.gif", "width": 2, "height": 2, "seconds": 0.05, "rate": 60}
+	line := decoded[struct{ Line string }](c.get("command", order)).Line
+	notes := decoded[struct{ Notes []string }](c.get("export", order)).Notes
+	printed := string(must(exec.Command("sh", "-c", line).CombinedOutput()))
+	if len(notes) != 2 || !strings.Contains(notes[0], "iChannel0") || !strings.Contains(printed, notes[1]) {
+		t.Errorf("the notes are %q, and the command prints %s", notes, printed)
+	}
+}
+
+func TestAUnityExportReplacesNoTableUnasked(t *testing.T) {
+	c := openText(t, "uniform sampler2D table;\n#pragma welkin pass table = draw size(4, 4)\nvec4 draw(vec2 at) { return at.xyxy; }\n"+flat("texture(table, at).r"))
+	c.rest(0)
+	before := len(must(os.ReadDir(".")))
+	others := decoded[struct{ Others int }](c.get("export", object{"name": "b.shader"})).Others
+	if made := len(must(os.ReadDir("."))) - before; others == 0 || made != others+1 {
+		t.Fatalf("it made %d files, and told of %d beside the shader", made, others)
+	}
+	check(t, os.Remove("b.shader"))
+	if said := c.ask("export", object{"name": "b.shader"}).Error; !strings.Contains(said, "already exists") {
+		t.Errorf("it said %q", said)
 	}
 }
 
@@ -111,7 +149,7 @@ func TestANameThatIsTakenDuringAnExportLosesNothing(t *testing.T) {
 	<-slow.stalled
 	write(t, "a.gif", "precious")
 	close(slow.release)
-	if path := decoded[string](c.answer(id)); path != "a-3.gif" || read("a.gif") != "precious" || read("a-2.gif") != "earlier" {
+	if path := decoded[struct{ Path string }](c.answer(id)).Path; path != "a-3.gif" || read("a.gif") != "precious" || read("a-2.gif") != "earlier" {
 		t.Fatalf("it wrote %q, and the others have %.8q and %.8q", path, read("a.gif"), read("a-2.gif"))
 	}
 	order["replace"] = true

@@ -27,6 +27,8 @@ func TestInFirefox(t *testing.T) {
 	t.Run("TheLab", TestInTheBrowserTheLab)
 	t.Run("Saving", TestInTheBrowserSaving)
 	t.Run("FromGalleryToFile", TestInTheBrowserFromGalleryToFile)
+	t.Run("FromABlankPage", TestInTheBrowserFromABlankPage)
+	t.Run("Graph", TestInTheBrowserGraph)
 }
 
 // A firefox is a window of that browser, driven through WebDriver BiDi.

@@ -56,7 +56,7 @@ func (s *Server) open(name string) (*project, error) {
 	return p, err
 }
 
-// load opens the input, a copy that a page has made, or else a scene.
+// load opens the input, a copy that a page has made, a shader in the folder, or else a scene.
 func (s *Server) load(name string) (p *project, err error) {
 	s.working.reenter()
 	p = &project{config: s.config, working: s.working, name: name}
@@ -74,7 +74,9 @@ func (s *Server) load(name string) (p *project, err error) {
 		if s.config.Input != "" {
 			p.config = Config{Render: s.config.Render}
 		}
-		p.text, err = scene.Source(name)
+		if !s.mayOpen(name) {
+			p.text, err = scene.Source(name)
+		}
 	}
 	if err != nil {
 		return nil, err

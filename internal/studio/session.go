@@ -11,6 +11,8 @@ import (
 	"sync"
 
 	"github.com/coder/websocket"
+
+	"github.com/welkin-gfx/welkin/internal/host/scene"
 )
 
 // maxRequestBytes bounds a message from the page, which may hold all its unsaved text.
@@ -28,8 +30,9 @@ type session struct {
 	cancels map[string]context.CancelFunc // of the latest job of each op
 
 	// These are set once a project is open.
-	editor *editor
-	player *player
+	editor   *editor
+	player   *player
+	uploaded []byte // what has come so far of a file
 }
 
 type request struct {
@@ -109,6 +112,8 @@ func (s *session) dispatch(r request) error {
 		return call(s, r, courses)
 	case r.Op == "covers":
 		return start(s, r, s.covers)
+	case r.Op == "new":
+		return call(s, r, s.newShader)
 	case r.Op == "words":
 		return start(s, r, words)
 	case r.Op == "cancel":
@@ -148,6 +153,14 @@ func (s *session) dispatch(r request) error {
 		return start(s, r, s.matter)
 	case "sweep":
 		return start(s, r, s.sweep)
+	case "graph":
+		return start(s, r, s.graph)
+	case "channels":
+		return start(s, r, s.channels)
+	case "upload":
+		return call(s, r, s.upload)
+	case "buffer":
+		return call(s, r, s.newBuffer)
 	case "webgl":
 		return start(s, r, s.webGL)
 	case "sound":
@@ -215,12 +228,13 @@ func (j job) counter(steps int) func() {
 }
 
 type helloResult struct {
-	Input  string `json:"input"`
-	Folder string `json:"folder"` // where files are made
+	Input  string   `json:"input"`
+	Folder string   `json:"folder"` // where files are made
+	Scenes []string `json:"scenes"`
 }
 
 func (s *session) hello(struct{}) (helloResult, error) {
-	return helloResult{s.config.Input, s.folder}, nil
+	return helloResult{s.config.Input, s.folder, scene.Names()}, nil
 }
 
 type opened struct {

@@ -54,11 +54,17 @@ func (p *project) read(e edit, keys func() *host.Keys, media *host.Cache) *snaps
 
 // load compiles the snapshot, with a pass on view if one is named.
 func (r *snapshot) load(goal shader.Goal, view string) (*shader.Program, error) {
+	return r.loadAs(shader.Spec{Goal: goal, Pass: view})
+}
+
+// loadAs compiles the snapshot for what a spec says.
+func (r *snapshot) loadAs(spec shader.Spec) (*shader.Program, error) {
 	settings, err := param.Parse(r.settings...)
 	if err := cmp.Or(r.failure, err); err != nil {
 		return nil, err
 	}
-	return shader.Load(shader.Spec{Source: r.input, Options: r.options, Settings: settings, Goal: goal, Pass: view})
+	spec.Source, spec.Options, spec.Settings = r.input, r.options, settings
+	return shader.Load(spec)
 }
 
 func (r *snapshot) edited(file lang.File) []byte {

@@ -7,9 +7,10 @@ import type { Workspace } from "./workspace";
 
 const input = (name: string) => byId(`export-${name}`, HTMLInputElement);
 const select = (name: string) => byId(`export-${name}`, HTMLSelectElement);
+const usualSizes: Record<string, [number, number]> = { "": [1920, 1080], cube: [3072, 512] };
 const extension = /\.\w*$|$/;
 
-/** The dialog that writes a still or a clip, and shows the command that would. */
+/** The dialog that writes a still, a clip, a page or a Unity shader, and shows the command that would. */
 export class Export {
   private readonly dialog = byId("export-dialog", HTMLDialogElement);
   private readonly progress = byId("export-progress", HTMLProgressElement);
@@ -30,6 +31,10 @@ export class Export {
     name.oninput = () => {
       const typed = extension.exec(name.value)?.[0].toLowerCase();
       format.value = [...format.options].find(({ value }) => value === typed)?.value ?? format.value;
+    };
+    select("projection").oninput = () => {
+      const [width, height] = usualSizes[select("projection").value] ?? [2048, 1024];
+      [input("width").valueAsNumber, input("height").valueAsNumber] = [width, height];
     };
     byId("export-form").oninput = () => this.describe("");
     byId("export-form").onsubmit = (event) => {
@@ -69,29 +74,41 @@ export class Export {
   }
 
   private request(): ExportRequest {
-    const isClip = select("format").selectedOptions[0]?.closest("optgroup")?.label === "Clip";
-    this.dialog.classList.toggle("still", !isClip);
+    const kind = select("format").selectedOptions[0]?.dataset.kind ?? "";
     // A field that is hidden must not hold up the form.
-    for (const name of ["seconds", "rate"]) input(name).disabled = !isClip;
+    for (const field of this.dialog.querySelectorAll<HTMLElement>("[data-for]")) {
+      field.hidden = !field.dataset.for?.includes(kind) || (field.classList.contains("rays") && !this.workspace.build?.hasRays);
+      field.querySelector("input, select")?.toggleAttribute("disabled", field.hidden);
+    }
     const number = (name: string) => input(name).valueAsNumber || 0;
+    const choice = (name: string) => (select(name).disabled ? "" : select(name).value);
     return {
       name: input("name").value.trim(),
       replace: this.taken,
       width: Math.round(number("width")),
       height: Math.round(number("height")),
-      samples: Number(select("samples").value),
-      seconds: isClip ? number("seconds") || -1 : 0,
+      samples: Number(choice("samples")),
+      projection: choice("projection"),
+      seconds: kind === "clip" ? number("seconds") || -1 : 0,
       rate: number("rate"),
-      fromStart: select("start").value === "0",
+      fromStart: choice("start") === "0",
+      loop: choice("loop") === "loop",
+      noControls: choice("controls") === "none",
+      urp: choice("pipeline") === "urp",
+      skybox: choice("use") === "skybox",
       ...this.controls.changes(),
     };
+  }
+
+  private showNotes(notes: string[]): void {
+    fill(byId("export-notes"), ...notes.map((note) => make("li", {}, note)));
   }
 
   private say(text: string, className = ""): void {
     fill(byId("export-status"), text).className = className;
   }
 
-  private describe(status: string, className = ""): void {
+  private describe(status: string, className = "", said?: string[]): void {
     const request = this.request();
     const offer = (replaces: boolean) => {
       this.taken = replaces;
@@ -105,7 +122,8 @@ export class Export {
     };
     offer(false);
     this.socket.ask("command", request).then(
-      ({ line, taken }) => {
+      ({ line, taken, notes }) => {
+        this.showNotes(said ?? notes);
         show(line, "No command can repeat this export, since it is of text that is not saved. Save the shader, and one appears here.");
         if (!this.progress.hidden) return;
         offer(taken);
@@ -113,6 +131,7 @@ export class Export {
       },
       (error: unknown) => {
         show("", "…");
+        this.showNotes([]);
         this.say(messageOf(error), "error");
       },
     );
@@ -125,16 +144,19 @@ export class Export {
   }
 
   private run(): void {
-    const end = (status: string, className: string) => {
+    const end = (status: string, className: string, notes?: string[]) => {
       this.busy(false);
-      this.describe(status, className);
+      this.describe(status, className, notes);
     };
     this.busy(true);
     this.say("");
     fill(this.go, "Stop").focus();
     const request = this.request();
     this.socket.ask("export", request, (share) => (this.progress.value = share)).then(
-      (path) => (path.endsWith(request.name) ? end(`Wrote ${path}.`, "done") : end(`Wrote ${path}, since ${request.name} was made meanwhile.`, "warning")),
+      ({ path, others, notes }) => {
+        if (path.endsWith(request.name)) end(`Wrote ${path}${others > 0 ? `, and ${others} files beside it` : ""}.`, "done", notes);
+        else end(`Wrote ${path}, since ${request.name} was made meanwhile.`, "warning", notes);
+      },
       (error: unknown) => end(messageOf(error), "error"),
     );
   }

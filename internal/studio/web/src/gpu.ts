@@ -157,7 +157,8 @@ export class Gpu {
     if (readsClip) return "a channel has a film or a song";
     if (this.forced) return undefined;
     if (feedsBack) return "the shader feeds back, and the GPU's buffers would drift from welkin's";
-    return (this.emulated ??= isEmulated()) ? "this browser has no WebGL 2 on a GPU" : undefined;
+    this.emulated ??= isEmulated();
+    return this.emulated ? "this browser has no WebGL 2 on a GPU" : undefined;
   }
 
   private load(): void {

@@ -1,12 +1,14 @@
 import { Camera } from "./camera";
+import { Channels } from "./channels";
 import { buttonOf, install } from "./commands";
 import { Controls } from "./controls";
 import { byId, clamp, drag, fill, messageOf } from "./dom";
 import { editorFor } from "./editor";
 import { Export } from "./export";
 import { Files, stemOf } from "./files";
-import { showGallery } from "./gallery";
+import { offerNew, showGallery } from "./gallery";
 import { Gestures } from "./gestures";
+import { Grapher } from "./grapher";
 import { dictionary } from "./language";
 import { showCourses } from "./lessons/gallery";
 import { showLesson } from "./lessons/pane";
@@ -61,9 +63,7 @@ async function showStudio(socket: Socket, input: string, folder: string): Promis
   socket.closed.on(() => store.release());
   const { label, fixed } = await socket.ask("open", input);
   fill(byId("title"), label);
-  byId("studio").hidden = byId("actions").hidden = false;
-  for (const where of document.querySelectorAll(".where")) where.textContent = `It goes in ${folder}.`;
-  for (const button of document.querySelectorAll<HTMLElement>("dialog .close")) button.onclick = () => button.closest("dialog")?.close();
+  for (const part of [byId("studio"), ...byId("actions").querySelectorAll("button")]) part.hidden = false;
   enableDivider();
 
   const sweeper: Sweeper = (number, from, to) => sweep.open(number, from, to);
@@ -75,6 +75,8 @@ async function showStudio(socket: Socket, input: string, folder: string): Promis
   const sound = new Sound(socket, workspace, player);
   const probe = new Probe(workspace, player);
   const trace = new Trace(socket, workspace, player);
+  const graph = new Grapher(socket, workspace, player);
+  const channels = new Channels(socket, workspace, files);
   const shading = new Shading(socket, workspace, player);
   const sweep = new Sweep(socket, workspace);
   const exporter = new Export(socket, workspace, player, controls, stemOf(label));
@@ -91,15 +93,17 @@ async function showStudio(socket: Socket, input: string, folder: string): Promis
     enlarge: { title: "Show only the picture", keys: "Alt Z", run: enlarge },
     probe: { title: "Probe the variable at the cursor", keys: "Alt P", run: () => probe.toggle() },
     trace: { title: "Trace a pixel", keys: "Alt T", run: () => trace.toggle() },
+    graph: { title: "Graph the selected expression", keys: "Alt G", run: () => graph.toggle() },
     matter: { title: "Shade lines by how much they matter", keys: "Alt M", run: () => shading.toggle("matter") },
     cost: { title: "Shade lines by what they cost", keys: "Alt C", run: () => shading.toggle("cost") },
     number: { title: "Open the menu of the number at the cursor", keys: "Alt N", run: () => openMenuAtCursor(workspace.view, sweeper) },
+    channels: { title: "Show the channels", keys: "Alt I", run: () => channels.toggle() },
     save: { title: "Save", keys: "Ctrl S", run: () => files.save() },
     copy: { title: "Save a copy", keys: "Ctrl Shift S", run: () => files.askForCopy() },
-    export: { title: "Export a still or a clip", keys: "Ctrl E", run: () => exporter.open() },
+    export: { title: "Export a still, a clip, a page or a Unity shader", keys: "Ctrl E", run: () => exporter.open() },
     help: { title: "List the shortcuts", keys: "F1", run: () => byId("help-dialog", HTMLDialogElement).showModal() },
   });
-  await showLesson(socket, workspace, input, sweeper);
+  await showLesson(socket, workspace, input, sweeper, graph);
   for (const word of await socket.ask("words", null)) dictionary.set(word.name, word);
 }
 
@@ -108,7 +112,11 @@ async function main(): Promise<void> {
   addEventListener("hashchange", () => location.reload());
   const socket = await Socket.connect();
   socket.closed.on(() => stop("The studio has stopped."));
-  const { input, folder } = await socket.ask("hello", null);
+  const { input, folder, scenes } = await socket.ask("hello", null);
+  for (const where of document.querySelectorAll(".where")) where.textContent = `It goes in ${folder}.`;
+  for (const button of document.querySelectorAll<HTMLElement>("dialog .close")) button.onclick = () => button.closest("dialog")?.close();
+  fill(byId("folder"), folder);
+  offerNew(socket, scenes);
   const wanted = location.hash === "#gallery" ? "" : (new URLSearchParams(location.hash.slice(1)).get("open") ?? input);
   await (wanted === "" ? Promise.all([showCourses(socket), showGallery(socket, input)]) : showStudio(socket, wanted, folder));
 }

@@ -7,6 +7,8 @@ import type { Player } from "./player";
 import type { Component, Legend, Picture, Value } from "./protocol";
 import type { Workspace } from "./workspace";
 
+export const channelColours = ["#e5776f", "#7cc487", "#74a9ee", "#9aa3b2"];
+
 export const figure = (x: Value) => (typeof x === "string" ? x : String(Number(x.toPrecision(4))));
 
 /** Returns what is selected, or else the variable at the cursor, as far as the field that the cursor is on. */
@@ -34,12 +36,11 @@ function histogram({ name, min, max, mean, finite, histogram: { low, high, count
 }
 
 function explain({ components, ramp, pixels, reached }: Legend): HTMLElement[] {
-  const channels = ["#e5776f", "#7cc487", "#74a9ee", "#9aa3b2"];
   const mark = (className: string, label: string, count: number) =>
     count > 0 && make("span", { className: `mark ${className}` }, `${label} ${Math.max((100 * count) / pixels, 0.1).toFixed(1)}%`);
   const isScalar = components.length === 1;
   return [
-    make("div", { className: isScalar ? "" : "vector" }, ...components.map((c, i) => histogram(c, isScalar ? ramp : channels.slice(i, i + 1), !isScalar))),
+    make("div", { className: isScalar ? "" : "vector" }, ...components.map((c, i) => histogram(c, isScalar ? ramp : channelColours.slice(i, i + 1), !isScalar))),
     make(
       "p",
       {},

@@ -49,6 +49,7 @@ export interface Build {
   readsMouse: boolean;
   readsKeys: boolean;
   readsClip: boolean;
+  hasRays: boolean;
   hasSound: boolean;
   songs: string[];
 }
@@ -122,6 +123,29 @@ export interface Word {
   file?: string;
 }
 
+export interface GraphResult {
+  expression: string;
+  variables: { name: string; held: number; local: boolean }[];
+  axis: string;
+  range: [number, number];
+  curves: Value[][];
+}
+
+export interface Channel {
+  index: number;
+  source: string;
+  filter: string;
+  wrap: string;
+  read: boolean;
+  fixed: boolean;
+}
+
+export interface ChannelChoices {
+  isPass: boolean;
+  media: string[];
+  buffers: string[];
+}
+
 export interface Trial {
   index: number;
   mouse: number[];
@@ -139,6 +163,11 @@ export interface ExportRequest {
   seconds: number;
   rate: number;
   fromStart: boolean;
+  loop: boolean;
+  projection: string;
+  noControls: boolean;
+  urp: boolean;
+  skybox: boolean;
   drafts: Drafts;
   settings: string[];
 }
@@ -163,9 +192,10 @@ export interface Notifications {
 
 /** The ops that are answered: their arguments, their answer, and what comes meanwhile. */
 export interface Requests {
-  hello: [null, { input: string; folder: string }, never];
+  hello: [null, { input: string; folder: string; scenes: string[] }, never];
   open: [string, { label: string; fixed: string[] }, never];
-  gallery: [null, unknown, { name: string; description: string }];
+  gallery: [null, unknown, { name: string; description: string; own: boolean }];
+  new: [{ name: string; from: string }, string, never];
   courses: [null, Course[], never];
   covers: [null, unknown, string];
   words: [null, Word[], never];
@@ -175,10 +205,14 @@ export interface Requests {
   cost: [{ file: string }, Findings, number];
   matter: [{ file: string }, Findings, number | Findings];
   sweep: [Required<Place> & { values: string[] }, unknown, number | { values: string[]; error?: string }];
+  graph: [Required<Place> & { expression: string; axis: string; range: [number, number] | null }, GraphResult, never];
+  channels: [string, ChannelChoices, Channel];
+  upload: [{ beside: string; name: string; size: number; offset: number; data: string }, string, never];
+  buffer: [string, string, never];
   webgl: [{ pictures: string; trial: boolean }, { revision: number; description: Description; pictures: string }, Trial];
   sound: [number, string, never];
-  command: [ExportRequest, { line: string; taken: boolean }, never];
-  export: [ExportRequest, string, number];
+  command: [ExportRequest, { line: string; taken: boolean; notes: string[] }, never];
+  export: [ExportRequest, { path: string; others: number; notes: string[] }, number];
 }
 
 export const frameRate = 60;

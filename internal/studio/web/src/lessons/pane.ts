@@ -3,6 +3,7 @@ import { type DecorationSet, EditorView } from "@codemirror/view";
 import { buttonOf } from "../commands";
 import { byId, type Child, make } from "../dom";
 import { addressOf } from "../files";
+import type { Grapher } from "../grapher";
 import { numberAt, type Sweeper } from "../numbers";
 import type { Socket } from "../socket";
 import type { Tab, Workspace } from "../workspace";
@@ -11,14 +12,14 @@ import { StepLines } from "./marks";
 import { either, paragraphs, say, translated } from "./translation";
 
 /** If the shader that is open is a step of a course, shows its lesson above the editor. */
-export async function showLesson(socket: Socket, workspace: Workspace, input: string, sweep: Sweeper): Promise<void> {
+export async function showLesson(socket: Socket, workspace: Workspace, input: string, sweep: Sweeper, graph: Grapher): Promise<void> {
   if (!/^\w+-\d+$/.test(input)) return;
   const courses = await socket.ask("courses", null);
   while (!workspace.active) await new Promise<void>((go) => workspace.changed.on(go));
   const course = courses.find(({ steps }) => steps.some(({ name }) => name === input));
   const [step, tab] = [course?.steps.find(({ name }) => name === input), workspace.tab(input)];
   // A file of the user's may have a step's name, and that can be saved in place.
-  if (course && step && tab?.disk.copyBecause) new Lesson(workspace, tab, course, step, sweep).show();
+  if (course && step && tab?.disk.copyBecause) new Lesson(workspace, tab, course, step, sweep, graph).show();
 }
 
 class Lesson {
@@ -33,6 +34,7 @@ class Lesson {
     private readonly course: Course,
     private readonly step: Step,
     private readonly sweep: Sweeper,
+    private readonly graph: Grapher,
   ) {
     this.lines = new StepLines(tab.disk.text);
     this.marks = this.lines.marking(step.marked);
@@ -125,6 +127,8 @@ class Lesson {
     } else if (tool === "sweep") {
       const number = numberAt(state, at + `${subject} = `.length);
       if (number) this.sweep(number, from, to);
+    } else if (tool === "graph") {
+      this.graph.open(from, to);
     } else if (buttonOf(tool).ariaPressed !== "true") {
       buttonOf(tool).click();
     }

@@ -1,0 +1,142 @@
+package studio_test
+
+import (
+	"encoding/base64"
+	"image/png"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp/kb"
+)
+
+// drop lets go of a file over a part of the page.
+func (p *page) drop(selector, name, content string) {
+	p.t.Helper()
+	p.await(`(() => {
+		const dataTransfer = new DataTransfer();
+		dataTransfer.items.add(new File([Uint8Array.from(atob(%q), (c) => c.charCodeAt(0))], %q));
+		return !$(%q).dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}));
+	})()`, base64.StdEncoding.EncodeToString([]byte(content)), name, selector)
+}
+
+// replaceText types over the whole of the open tab.
+func (p *page) replaceText(text string) {
+	p.t.Helper()
+	p.await(`$(".cm-content").focus() ?? true`)
+	p.press("a", kb.ModifierCtrl)
+	p.press(kb.Backspace + text)
+}
+
+func TestInTheBrowserFromABlankPage(t *testing.T) {
+	installCommand(t)
+	inFolder(t, "old.glsl", flat("9.0"), "only included.glsl", "float f;", "my_ 云.png", "another's")
+	url := run(t)
+	p := visit(t, url)
+	p.await(`text("#own a") === "old.glsl" && $("#own canvas").getContext("2d").getImageData(0, 0, 1, 1).data[0] === 9`)
+	p.click("#new-card")
+	p.press("old" + kb.Enter)
+	p.says("#new-error", "already exists")
+	p.press("er" + kb.Enter)
+	p.says("#title", "older.glsl")
+	p.pause()
+	p.await(`text("#problems") === ""`)
+
+	p.replaceText("void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p) + texture(iChannel1, p).b / 25.5; }")
+	p.drop("#picture", "my' 云.png", textureOf(t, 20))
+	p.shows(20)
+	p.await(`$(".slot canvas").getContext("2d").getImageData(0, 0, 1, 1).data[0] === 20`)
+	p.choose(".slot [name=filter]", "nearest")
+	p.choose(".slot [name=wrap]", "mirror")
+	p.choose(".slot:nth-child(2) [name=source]", "*buffer")
+	p.says("#tabs", "older-buffer.glsl")
+	p.shows(25) // the new buffer's blue is a half
+	p.click("#add-table")
+	p.says(".cm-line", "#pragma welkin pass table")
+	p.press("s", kb.ModifierCtrl)
+	p.says("#saved", "Saved")
+	p.await(`atRest() && text("#problems") === ""`)
+
+	const lines = `#iChannel0 "file://my_ 云-2.png"
+#iChannel0::MinFilter "Nearest"
+#iChannel0::WrapMode "Mirror"
+#iChannel1 "file://older-buffer.glsl"
+`
+	if !strings.HasPrefix(read("older.glsl"), lines) || read("my_ 云.png") != "another's" {
+		t.Errorf("the shader is %q, and the other file has %q", read("older.glsl"), read("my_ 云.png"))
+	}
+	drawn := must(exec.Command("welkin", "render", "older.glsl", "--size", "2x2", "-o", "-").Output())
+	if red, _, _, _ := must(png.Decode(strings.NewReader(string(drawn)))).At(0, 0).RGBA(); red>>8 != 25 {
+		t.Errorf("welkin render gives a red of %d", red>>8)
+	}
+	p.choose(".slot [name=source]", "")
+	p.shows(5)
+	p.await(`!text(".cm-line").includes("#iChannel0")`)
+}
+
+// selectBack selects so many characters before the semicolon of a line.
+func (p *page) selectBack(word, line string, characters int) {
+	p.clickAt(p.word(word, line))
+	p.press(kb.End + kb.ArrowLeft)
+	p.press(strings.Repeat(kb.ArrowLeft, characters), kb.ModifierShift)
+}
+
+func TestInTheBrowserGraph(t *testing.T) {
+	p := visitText(t, `float twice(float a) { return 2.0 * a; }
+void mainImage(out vec4 colour, vec2 at) {
+	float x = at.x < 8.0 ? -1.0 : 3.0, k = 10.0;
+	float y = twice(x) + k;
+	colour = vec4(y);
+}`)
+	graphs := func(text string) { t.Helper(); p.await(`$(".plot").ariaLabel === %q`, text) }
+	p.click("[data-command=graph]")
+	p.selectBack("float", "float y", len("twice(x) + k"))
+	graphs("twice(x) + k runs between 8 and 16, as x goes from -1 to 3")
+	p.says("#graph-held", "k = 10")
+	p.choose("#graph-to", "5")
+	graphs("twice(x) + k runs between 8 and 20, as x goes from -1 to 5")
+
+	p.clickAt(p.word("float", "float twice"))
+	p.press(kb.Home + strings.Repeat(kb.ArrowRight, len("float ")))
+	p.press(strings.Repeat(kb.ArrowRight, len("twice")), kb.ModifierShift)
+	graphs("twice(a) runs between 0 and 2, as a goes from 0 to 1")
+}
+
+func TestInTheBrowserTheExportDialog(t *testing.T) {
+	p := visitText(t, simple+"void mainCubemap(out vec4 c, vec2 at, vec3 origin, vec3 ray) { c = ray.xyzz; }")
+	p.press("e", kb.ModifierCtrl)
+	p.choose("#export-format", ".gif")
+	p.choose("#export-rate", "60")
+	p.choose("#export-loop", "loop")
+	p.choose("#export-projection", "equirect")
+	p.says("#command", "--size 2048x1024 --projection equirect --frame")
+	p.says("#command", "--loop")
+	p.says("#export-notes", "a GIF shows at most 50")
+	p.choose("#export-format", ".shader")
+	p.choose("#export-use", "skybox")
+	p.says("#command", "welkin export a.glsl -o a.shader --to unity --skybox")
+	p.choose("#export-format", ".html")
+	p.says("#command", "--to html")
+	p.click("#export-go")
+	p.says("#export-status", "Wrote a.html")
+}
+
+func TestInTheBrowserAllHasANameAndCanBeReachedByKeyboard(t *testing.T) {
+	p := visitText(t, counter("1.0")+"const vec3 tint = vec3(0.5); // [colour]\nconst float k = 0.5; // [0, 1]\n")
+	for _, command := range []string{"channels", "probe", "cost"} {
+		p.click("[data-command=" + command + "]")
+	}
+	const all = `[...document.querySelectorAll("a, button, input, select, summary, progress, [tabindex], [contenteditable]")]`
+	const hasName = `(e) => e.ariaLabel || e.labels?.length || e.matches("a, button, summary") && e.textContent.trim() || e.matches("[type=file][hidden], [tabindex='-1']")`
+	if found := value[string](p, `%s.filter((e) => !(%s)(e)).map((e) => e.outerHTML).join("\n") || "none"`, all, hasName); found != "none" {
+		t.Errorf("these have no name:\n%s", found)
+	}
+
+	p.await(`window.unreached = new Set(%s.filter((e) => e.checkVisibility({visibilityProperty: true}) && !e.disabled && !e.matches("progress, [tabindex='-1']")))`, all)
+	p.await(`addEventListener("focusin", ({target}) => unreached.delete(target)) ?? $("#brand").focus() ?? true`)
+	// Escape lets Tab leave the editor.
+	p.press(strings.Repeat(kb.Escape+kb.Tab, value[int](p, "unreached.size")+3))
+	if found := value[string](p, `[...unreached].map((e) => e.outerHTML).join("\n") || "none"`); found != "none" {
+		t.Errorf("Tab never came to these:\n%s", found)
+	}
+}
