@@ -42,8 +42,8 @@ func find(value any, wanted shaderJSON) (shader map[string]any, tabs []any) {
 	inner, _ := value.([]any)
 	if object, ok := value.(map[string]any); ok {
 		if tabs, _ := object[keyLike(object, "renderpass")].([]any); len(tabs) == len(wanted.Renderpass) {
-			var own shaderJSON
-			if info, err := json.Marshal(object[keyLike(object, "info")]); err == nil && json.Unmarshal(info, &own.Info) == nil && own.Info == wanted.Info {
+			info, _ := json.Marshal(map[string]any{"info": object[keyLike(object, "info")]})
+			if own, err := readDocuments(info); err == nil && own[0].ID == wanted.ID && own[0].Name == wanted.Name {
 				return object, tabs
 			}
 		}

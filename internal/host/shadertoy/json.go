@@ -61,8 +61,8 @@ func RoleNamed(name string) Role {
 	return Role(max(slices.IndexFunc(roles[:], func(r names) bool { return host.SameName(name, r.name) }), 0))
 }
 
-func roleWithID(id text) Role {
-	return Role(max(slices.IndexFunc(roles[:], func(r names) bool { return id != "" && (string(id) == r.apiID || string(id) == r.siteID) }), 0))
+func roleWithID(id string) Role {
+	return Role(max(slices.IndexFunc(roles[:], func(r names) bool { return id != "" && (id == r.apiID || id == r.siteID) }), 0))
 }
 
 // A Tab is one text of a shader.
@@ -82,47 +82,12 @@ type Input struct {
 	Flip         bool
 }
 
-// text is a JSON value that is a string in some shapes, and a number or a truth value in others.
-type text string
-
-func (t *text) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
-		return json.Unmarshal(data, (*string)(t))
-	}
-	*t = text(data)
-	return nil
-}
-
-// A document is a shader, or one of the wrappers that shaders come in.
-type document struct {
-	Shader  *shaderJSON
-	Shaders []shaderJSON
-	Error   string
-	shaderJSON
-}
-
-type shaderJSON struct {
-	Info       struct{ ID, Name text }
-	Renderpass []tabJSON
-}
-
-type tabJSON struct {
-	Name, Type, Code string
-	Outputs          []struct{ ID text }
-	Inputs           []struct {
-		ID                         text
-		Channel                    int
-		Ctype, Type, Src, Filepath string
-		Sampler                    struct{ Filter, Wrap, Vflip text }
-	}
-}
-
 // Parse returns a shader's tabs in the order of their roles. Of several shaders, id picks one.
 func Parse(data []byte, id string) ([]Tab, error) {
-	if !json.Valid(data) {
-		data = withPlainSpaces(data) // a web page may have indented it with spaces that JSON does not allow
-	}
 	shader, err := pick(data, id)
+	if err != nil && !json.Valid(data) {
+		shader, err = pick(withPlainSpaces(data), id) // a web page may have indented it with spaces that JSON does not allow
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -150,12 +115,7 @@ func blamesCurlyQuote(data []byte, offset int64) bool {
 }
 
 func decode(data []byte) (shaders []shaderJSON, err error) {
-	documents := make([]document, 1)
-	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("[")) {
-		err = json.Unmarshal(data, &documents)
-	} else {
-		err = json.Unmarshal(data, &documents[0])
-	}
+	documents, err := readDocuments(data)
 	if err != nil {
 		return nil, explain(err, data)
 	}
@@ -201,10 +161,10 @@ func pick(data []byte, id string) (shaderJSON, error) {
 	}
 	var list strings.Builder
 	for _, shader := range shaders {
-		if id != "" && string(shader.Info.ID) == id {
+		if id != "" && shader.ID == id {
 			return shader, nil
 		}
-		fmt.Fprintf(&list, "\n  %s  %.80q", strings.Trim(fmt.Sprintf("%.20q", shader.Info.ID), `"`), shader.Info.Name)
+		fmt.Fprintf(&list, "\n  %s  %.80q", strings.Trim(fmt.Sprintf("%.20q", shader.ID), `"`), shader.Name)
 	}
 	if id != "" {
 		return shaderJSON{}, fmt.Errorf("it has no shader with the ID %q, only:%s", id, &list)
@@ -226,8 +186,8 @@ func (t tabJSON) role() Role {
 	if role, known := map[string]Role{"common": Common, "cubemap": CubeA, "image": Image, "sound": Sound}[t.Type]; known {
 		return role
 	}
-	if len(t.Outputs) > 0 && roleWithID(t.Outputs[0].ID) != NoRole {
-		return roleWithID(t.Outputs[0].ID)
+	if len(t.Outputs) > 0 && roleWithID(t.Outputs[0]) != NoRole {
+		return roleWithID(t.Outputs[0])
 	}
 	return RoleNamed(t.Name)
 }
@@ -241,7 +201,7 @@ func (t tabJSON) tab() (Tab, error) {
 		input := Input{
 			Channel: raw.Channel, Kind: cmp.Or(raw.Ctype, raw.Type),
 			File:   path.Base(strings.ReplaceAll(cmp.Or(raw.Src, raw.Filepath), `\`, "/")),
-			Filter: string(raw.Sampler.Filter), Wrap: string(raw.Sampler.Wrap), Flip: raw.Sampler.Vflip == "true",
+			Filter: raw.Filter, Wrap: raw.Wrap, Flip: raw.Vflip == "true",
 		}
 		previews := map[string]Role{"buffer00.png": BufferA, "buffer01.png": BufferB, "buffer02.png": BufferC, "buffer03.png": BufferD, "cubemap00.png": CubeA}
 		switch role := cmp.Or(roleWithID(raw.ID), previews[input.File]); {
