@@ -199,14 +199,12 @@ func fromImage(decoded image.Image, levels yCbCrRange) Picture {
 			return color.NRGBA{v, v, v, 255}
 		})
 	case *image.YCbCr:
-		p.fill(levels.sampler(m))
+		p.Bytes = levels.rgba(m)
 	case *image.NYCbCrA:
-		colourAt := levels.sampler(&m.YCbCr)
-		p.fill(func(x, y int) color.NRGBA {
-			c := colourAt(x, y)
-			c.A = m.A[m.AOffset(x, y)]
-			return c
-		})
+		p.Bytes = levels.rgba(&m.YCbCr)
+		for i := range p.Width * p.Height {
+			p.Bytes[4*i+3] = m.A[m.AOffset(i%p.Width, i/p.Width)]
+		}
 	case *image.Paletted:
 		var palette [256]color.NRGBA
 		for i, c := range m.Palette {

@@ -2,7 +2,6 @@ package imageio
 
 import (
 	"image"
-	"image/color"
 )
 
 // yCbCrRange says which byte values span black to white, and the full swing of
@@ -14,9 +13,9 @@ var (
 	studioRange = yCbCrRange{16, 219, 224} // lossy WebP, which image.YCbCr takes for full range
 )
 
-// sampler returns m's colour at each pixel. Subsampled chroma is interpolated,
+// rgba returns m's pixels, all opaque. Subsampled chroma is interpolated,
 // as browsers do; image.YCbCr would repeat it, and leave steps along edges.
-func (r yCbCrRange) sampler(m *image.YCbCr) func(x, y int) color.NRGBA {
+func (r yCbCrRange) rgba(m *image.YCbCr) []byte {
 	const (
 		one      = 1 << 24 // fixed point
 		kr, kb   = 299, 114
@@ -26,23 +25,28 @@ func (r yCbCrRange) sampler(m *image.YCbCr) func(x, y int) color.NRGBA {
 	luma, chroma := one*255/r.lumaSpan, one*255/r.chromaSpan
 	redCr, blueCb := chroma*2*(1000-kr)/1000, chroma*2*(1000-kb)/1000
 	greenCr, greenCb := redCr*kr/kg, blueCb*kb/kg
-	toByte := func(v int64) uint8 { return uint8(min(max((v/tapScale+one/2)/one, 0), 255)) }
+	toByte := func(v int64) uint8 { return uint8(min(uint64(max(v+tapScale*one/2, 0))/(tapScale*one), 255)) }
 
 	steps := chromaSteps[m.SubsampleRatio]
 	columns, rows := chromaTaps(m.Rect.Dx(), steps.X), chromaTaps(m.Rect.Dy(), steps.Y)
-	return func(x, y int) color.NRGBA {
-		column, row := columns[x], rows[y]
-		centred := func(plane []byte) int64 {
-			upper, lower := plane[row.before*m.CStride:], plane[row.after*m.CStride:]
-			return row.mix(
-				column.mix(int64(upper[column.before]), int64(upper[column.after])),
-				column.mix(int64(lower[column.before]), int64(lower[column.after])),
-			) - 128*tapScale
+	pixels := make([]byte, 4*len(columns)*len(rows))
+	// Each row of chroma is mixed from two, before its samples are spread along it.
+	mixed := make([]struct{ cb, cr int64 }, (len(columns)+steps.X-1)/steps.X)
+	for y, row := range rows {
+		upper, lower := row.before*m.CStride, row.after*m.CStride
+		for i := range mixed {
+			mixed[i].cb = row.mix(int64(m.Cb[upper+i]), int64(m.Cb[lower+i])) - 128*chromaWeight
+			mixed[i].cr = row.mix(int64(m.Cr[upper+i]), int64(m.Cr[lower+i])) - 128*chromaWeight
 		}
-		grey := (int64(m.Y[y*m.YStride+x]) - r.black) * luma * tapScale
-		cb, cr := centred(m.Cb), centred(m.Cr)
-		return color.NRGBA{toByte(grey + redCr*cr), toByte(grey - greenCb*cb - greenCr*cr), toByte(grey + blueCb*cb), 255}
+		greys, out := m.Y[y*m.YStride:][:len(columns)], pixels[4*y*len(columns):]
+		for x, column := range columns {
+			left, right := mixed[column.before], mixed[column.after]
+			grey, cb, cr := (int64(greys[x])-r.black)*luma*tapScale, column.mix(left.cb, right.cb), column.mix(left.cr, right.cr)
+			pixel := out[4*x:][:4]
+			pixel[0], pixel[1], pixel[2], pixel[3] = toByte(grey+redCr*cr), toByte(grey-greenCb*cb-greenCr*cr), toByte(grey+blueCb*cb), 255
+		}
 	}
+	return pixels
 }
 
 // chromaSteps gives the pixels to one chroma sample.
