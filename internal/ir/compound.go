@@ -61,19 +61,25 @@ func saturatedInteger(x float64) uint32 {
 // returns nil, the op gets its formula.
 func (p *Program) Expand(native func(b *Builder, op Op, x *Value) *Value) {
 	b := &Builder{Program: p, optimise: true}
-	expanded := make([]*Value, p.NumValues)
+	var expanded []*Value // nil until there is something to replace
 	replacement := func(v *Value) *Value {
 		if expanded[v.ID] != nil {
 			return expanded[v.ID]
 		}
 		return v
 	}
+	spare := make([]*Value, 0, 16)
 	var rewrite func(r *Region)
 	rewrite = func(r *Region) {
-		old := r.Code
-		r.Code = make([]*Value, 0, len(old))
+		old, size := r.Code, r.Size()
+		if r.Code = old[:0]; size != len(old) {
+			r.Code = make([]*Value, 0, size)
+		}
 		for _, v := range old {
-			if v.Replace(replacement); v.Op.Size() == 1 {
+			if expanded != nil {
+				v.Replace(replacement)
+			}
+			if v.Op.Size() == 1 {
 				if r.add(v); v.Op.IsConstruct() {
 					if rewrite(v.Body); v.Else != nil {
 						rewrite(v.Else)
@@ -81,8 +87,11 @@ func (p *Program) Expand(native func(b *Builder, op Op, x *Value) *Value) {
 				}
 				continue
 			}
+			if expanded == nil {
+				expanded = make([]*Value, p.NumValues)
+			}
 			// In a region of its own, the builder can hoist nothing away from here.
-			b.top = &Region{open: true}
+			b.top = &Region{open: true, Code: spare[:0]}
 			if b.region = b.top; native != nil {
 				expanded[v.ID] = native(b, v.Op, v.Args[0])
 			}

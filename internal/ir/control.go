@@ -85,6 +85,12 @@ func (b *Builder) Block(body func(exit *Label)) {
 // dissolve puts a block's code in its place.
 func (b *Builder) dissolve(exit *Label, code []*Value) {
 	b.region = exit.outer
+	b.Adopt(code)
+	b.spare, exit.value.Body.Code, exit.value.Body.open = append(b.spare, code[:0]), nil, false
+}
+
+// Adopt appends instructions that have been taken out of another region.
+func (b *Builder) Adopt(code []*Value) {
 	b.region.reserve(len(code))
 	b.region.Code = append(b.region.Code, code...)
 	for _, v := range code {
@@ -94,7 +100,6 @@ func (b *Builder) dissolve(exit *Label, code []*Value) {
 			}
 		}
 	}
-	b.spare, exit.value.Body.Code, exit.value.Body.open = append(b.spare, code[:0]), nil, false
 }
 
 // If builds a two-way branch; either arm may be nil. When the first arm ends by jumping away, the

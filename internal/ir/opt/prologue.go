@@ -22,13 +22,13 @@ func SplitPrologue(p *ir.Program) (prologue *ir.Program, outputs int) {
 		s.extract(f.Root.Body)
 	}
 	prologue = ir.NewProgram()
-	prologue.Table = p.Table
-	prologue.Masked = true // with one lane, the two forms are the same
-	r := &rebuilder{Builder: ir.NewBuilder(prologue, true), values: ir.NewMapping(p, prologue), stores: map[*ir.Region][]cell{}, targets: map[*ir.Value]target{}}
-	r.Func("prologue", nil, nil, func([]*ir.Value, ir.Slot, *ir.Label) {
-		r.region(&ir.Region{Code: s.moved})
+	prologue.Masked = true                                    // with one lane, the two forms are the same
+	prologue.Table, prologue.NumValues = p.Table, p.NumValues // what moves keeps its number
+	b := ir.NewBuilder(prologue, false)
+	b.Func("prologue", nil, nil, func([]*ir.Value, ir.Slot, *ir.Label) {
+		b.Adopt(s.moved)
 		for i, v := range s.exported {
-			r.Output(i, r.values.Of(v))
+			b.Output(i, v)
 		}
 	})
 	return prologue, len(s.exported)
