@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/welkin-gfx/welkin/internal/budget"
 	"github.com/welkin-gfx/welkin/internal/files"
@@ -74,7 +75,8 @@ func Build(hosts []*Host, s Source, options Options) (*Shader, error) {
 		maps.Copy(b.plain.Uniforms, h.Uniforms)
 		for i := range 10 {
 			for _, prefix := range h.Samplers {
-				b.Aliases[fmt.Sprint(i)] = append(b.Aliases[fmt.Sprint(i)], fmt.Sprint(prefix, i))
+				digit := strconv.Itoa(i)
+				b.Aliases[digit] = append(b.Aliases[digit], prefix+digit)
 			}
 		}
 	}

@@ -1,22 +1,25 @@
 package ir
 
+import "unsafe"
+
 // A slab hands out zero values from chunks, which is quicker than allocating each. They are freed together.
 type slab[T any] struct {
 	free []T
-	made int
+	made int // bytes
 }
 
 // take returns room for n values.
 func (s *slab[T]) take(n int) []T {
 	if len(s.free) < n {
-		// Few sizes are used, since the runtime's first use of each is slow. One less leaves room for its header.
-		size := 15
-		if s.made >= 2048 {
-			size = 1024
-		} else if s.made >= 30 {
-			size = 127
+		// All slabs have chunks of the same few sizes, since the runtime's first use of each is slow.
+		const header = 8
+		bytes := 1 << 10
+		if s.made >= 128<<10 {
+			bytes = 64 << 10
+		} else if s.made >= 2<<10 {
+			bytes = 8 << 10
 		}
-		s.free, s.made = make([]T, max(size, n)), s.made+size
+		s.free, s.made = make([]T, max((bytes-header)/int(unsafe.Sizeof(s.free[0])), n)), s.made+bytes
 	}
 	taken := s.free[:n:n]
 	s.free = s.free[n:]

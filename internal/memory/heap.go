@@ -3,13 +3,22 @@ package memory
 import (
 	"runtime"
 	"runtime/debug"
+	"unsafe"
 )
 
-// heapStep is how much Go maps at a time as its heap grows.
-const heapStep = 4 << 20
+const (
+	goPage   = 8 << 10
+	hugePage = 2 << 20
+	heapStep = 4 << 20 // how much Go maps at a time as its heap grows
+
+	maxSparePages = 128
+)
 
 // The collector counts the ballast as live, and so runs less often while the heap is small. It is never touched.
-var ballast []byte
+var (
+	ballast   [3][]byte
+	lastSpare []byte
+)
 
 // PrepareHeap suits the heap to a process that compiles a shader as soon as it starts. It affects the whole process,
 // so only a command may call it.
@@ -24,11 +33,21 @@ func PrepareHeap() {
 		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, percent)
 	}
 
-	// Page faults would be a third of compiling, and one huge page saves 512 of them. The ballast just passes a whole
-	// number of steps, so one or two more are left mapped after it, and the next allocations go there.
-	ballast = make([]byte, 8*heapStep+1)
-	adviseHugePages(ballast, 2*heapStep)
+	// Page faults would be a third of compiling, and one huge page saves 512 of them. Advice lasts only on memory that
+	// Go has mapped already. Each piece of ballast is too large for the room that is left, and just passes a whole
+	// number of steps, so it leaves one more step mapped. The last ends where a huge page starts.
+	ballast[0], ballast[1] = make([]byte, heapStep+goPage), make([]byte, 2*heapStep+goPage)
+	ballast[2] = make([]byte, 5*heapStep+hugePage-end(ballast[1])%hugePage)
+	adviseHugePages(end(ballast[2]), uintptr(len(ballast))*heapStep)
+	// Go still holds a few small pages from before the ballast. They join it.
+	for spare := 0; spare < maxSparePages && end(lastSpare) < end(ballast[2]); spare++ {
+		lastSpare = make([]byte, goPage)
+	}
 	growStack(0)
+}
+
+func end(block []byte) uintptr {
+	return uintptr(unsafe.Pointer(unsafe.SliceData(block))) + uintptr(len(block))
 }
 
 // growStack makes room for the compiler's recursion now, while there are few frames to move.

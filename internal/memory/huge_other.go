@@ -2,4 +2,4 @@
 
 package memory
 
-func adviseHugePages([]byte, int) {}
+func adviseHugePages(start, bytes uintptr) {}

@@ -1,6 +1,10 @@
 package spmd
 
-import "github.com/welkin-gfx/welkin/internal/ir"
+import (
+	"slices"
+
+	"github.com/welkin-gfx/welkin/internal/ir"
+)
 
 // PlaceCanons prepares a masked program, in place, for hardware whose arithmetic makes NaNs of its own
 // choosing. A NaN's bits show only at a Bits op or an output, and reach one only through moves: selects,
@@ -15,9 +19,13 @@ func PlaceCanons(p *ir.Program) {
 		}
 		return v
 	}
+	needsCanon := func(v *ir.Value) bool { return seen[v.ID] && v.Op.IsArithmetic() && v.Op != ir.OpCanon }
 	var rewrite func(r *ir.Region)
 	rewrite = func(r *ir.Region) {
-		code := make([]*ir.Value, 0, len(r.Code))
+		code := r.Code[:0]
+		if slices.ContainsFunc(r.Code, needsCanon) {
+			code = make([]*ir.Value, 0, len(r.Code)+8)
+		}
 		for _, v := range r.Code {
 			v.Replace(replacement)
 			if v.Op == ir.OpBits || v.Op == ir.OpCanon && !seen[v.ID] {
@@ -31,7 +39,7 @@ func PlaceCanons(p *ir.Program) {
 				if v.Else != nil {
 					rewrite(v.Else)
 				}
-			case v.Op.IsArithmetic() && v.Op != ir.OpCanon && seen[v.ID]:
+			case needsCanon(v):
 				canon := p.NewValue(ir.OpCanon, ir.Word)
 				canon.Args[0], canon.Region = v, r
 				code, replacements[v.ID] = append(code, canon), canon

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	encodings "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -42,9 +43,12 @@ func IsSpace(r rune) bool { return unicode.IsSpace(r) || IsPastedSpace(r) }
 // Decode returns the source text in a saved file. A byte-order mark chooses the encoding, and a Markdown
 // fence round the whole is blanked, so that every line keeps its number.
 func Decode(saved []byte) ([]byte, error) {
-	text, _, err := transform.Bytes(encodings.BOMOverride(transform.Nop), saved)
-	if err != nil {
-		return nil, err
+	text := bytes.Clone(saved)
+	if len(saved) > 0 && saved[0] >= utf8.RuneSelf { // every mark starts so, and the decoder is slow to start
+		var err error
+		if text, _, err = transform.Bytes(encodings.BOMOverride(transform.Nop), saved); err != nil {
+			return nil, err
+		}
 	}
 	body := bytes.TrimFunc(text, IsSpace)
 	if bytes.HasPrefix(body, []byte(`{\rtf`)) {

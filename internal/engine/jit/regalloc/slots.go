@@ -1,7 +1,6 @@
 package regalloc
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/welkin-gfx/welkin/internal/ir"
@@ -91,19 +90,20 @@ func (a *allocator) assignSlots(spills []spill) {
 			s.merge(other)
 		}
 	}
-	byStart := make([]*spill, 0, len(spills))
+	// Each key is a position and then an index, since integers are the quickest to sort.
+	byStart, byEnd := make([]uint64, 0, len(spills)), make([]uint64, 0, len(spills))
 	for i := range spills {
 		if s := &spills[i]; s.first == s {
-			byStart = append(byStart, s)
+			byStart, byEnd = append(byStart, uint64(s.held.start)<<32|uint64(i)), append(byEnd, uint64(s.held.end)<<32|uint64(i))
 		}
 	}
-	byEnd := slices.Clone(byStart)
-	slices.SortFunc(byStart, func(x, y *spill) int { return cmp.Compare(x.held.start, y.held.start) })
-	slices.SortFunc(byEnd, func(x, y *spill) int { return cmp.Compare(x.held.end, y.held.end) })
+	slices.Sort(byStart)
+	slices.Sort(byEnd)
 	var free []int32
-	for _, s := range byStart {
-		for byEnd[0].held.end < s.held.start {
-			free, byEnd = append(free, byEnd[0].home.N()), byEnd[1:]
+	for _, key := range byStart {
+		s := &spills[uint32(key)]
+		for ; int32(byEnd[0]>>32) < s.held.start; byEnd = byEnd[1:] {
+			free = append(free, spills[uint32(byEnd[0])].home.N())
 		}
 		var slot int32
 		if n := len(free); n > 0 {
