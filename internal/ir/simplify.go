@@ -32,6 +32,10 @@ func (b *Builder) simplifyFloat(op Op, x, y *Value) *Value {
 		switch {
 		case y.IsConst(signBit):
 			return b.Canon(x)
+		case y.IsConst(0) && x.Op == OpFAdd && absorbsZero(x.Args[1]):
+			return x
+		case absorbsZero(y) && x.Op == OpFAdd && x.Args[1].IsConst(0):
+			return b.FAdd(x.Args[0], y)
 		case y.Op == OpNeg:
 			return b.FSub(x, y.Args[0])
 		case x.Op == OpNeg:
@@ -80,11 +84,28 @@ func (b *Builder) simplifyFloat(op Op, x, y *Value) *Value {
 	return nil
 }
 
+// absorbsZero reports whether c is a constant that gives no sum of -0, not even by underflow. Then to add 0 before or
+// after it changes nothing, so the offsets of nested filters come to fewer texels.
+func absorbsZero(c *Value) bool {
+	const leastExponent = 1 + mantissaBits + 1
+	return c.IsConst(0) || c.Op == OpConst && c.Aux&infinity >= leastExponent<<mantissaBits
+}
+
 // simplifyFused moves negations into the op, whose four forms are numbered by their two signs.
 func (b *Builder) simplifyFused(op Op, x, y, z *Value) *Value {
 	const negatesAddend, negatesProduct = 1, 2
 	signs := op - OpFMA
 	switch {
+	case x.Op == OpConst && y.Op == OpConst && wide(Fold(OpFMul, x.Aux, y.Aux, 0)) == wide(x.Aux)*wide(y.Aux):
+		// The product is exact, so there is only one rounding either way.
+		product := b.FMul(x, y)
+		if signs&negatesProduct != 0 {
+			product = b.Neg(product)
+		}
+		if signs&negatesAddend != 0 {
+			return b.FSub(product, z)
+		}
+		return b.FAdd(product, z)
 	case x.Op == OpNeg:
 		return b.Op3(OpFMA+(signs^negatesProduct), x.Args[0], y, z)
 	case y.Op == OpNeg:

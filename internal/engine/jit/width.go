@@ -18,12 +18,19 @@ func shortTurns(parts int) spmd.Turns {
 }
 
 // suitsEightParts reports whether a program is short enough for eight copies to fit the processor's cache of decoded
-// instructions. More of its parts then share the work on each axis. A branch costs more the wider a packet is.
+// instructions. More of its parts then share the work on each axis. A branch costs more the wider a packet is,
+// and a loop that lanes leave one by one, which carries a mask, costs more still.
 func suitsEightParts(p *ir.Program, lanes int) bool {
-	const longest, widestThatBranches = 256, 64
-	size, branches := 0, false
-	p.Walk(func(v *ir.Value) { size, branches = size+v.Op.Size(), branches || v.Op == ir.OpIf })
-	return size <= longest && (!branches || 8*lanes <= widestThatBranches)
+	const longest, widestThatBranches, widestThatLoops = 256, 64, 32
+	size, widest := 0, 8*lanes
+	p.Walk(func(v *ir.Value) {
+		if size += v.Op.Size(); v.Op == ir.OpIf {
+			widest = min(widest, widestThatBranches)
+		} else if v.Op == ir.OpLoop && slices.ContainsFunc(v.Params, func(x *ir.Value) bool { return x.Type == ir.Mask }) {
+			widest = min(widest, widestThatLoops)
+		}
+	})
+	return size <= longest && widest == 8*lanes
 }
 
 // affordable narrows the packet of a long program, to bound its code and the time that it takes to compile.

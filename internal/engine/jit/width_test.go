@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/welkin-gfx/welkin/internal/ir"
+	"github.com/welkin-gfx/welkin/internal/ir/spmd"
 )
 
 // chains builds that many independent runs of products, which advance together.
@@ -55,6 +56,24 @@ func TestAShortProgramThatBranchesHasAtMost64Lanes(t *testing.T) {
 	})
 	for e, want := range map[Engine]int{NEON: 8, AVX2: 8, AVX512: 4} {
 		if got := e.Target().Parts(p); got != want {
+			t.Errorf("%s has %d parts, want %d", e.Name(), got, want)
+		}
+	}
+}
+
+func TestAShortProgramWithADivergentLoopHasAtMost32Lanes(t *testing.T) {
+	p := ir.NewProgram()
+	b := ir.NewBuilder(p, false)
+	b.Func("main", nil, nil, func([]*ir.Value, ir.Slot, *ir.Label) {
+		x := b.NewSlots(b.Input(0))
+		b.Loop(nil, []ir.Slot{x}, func(exit *ir.Label) {
+			b.If(b.IsNaN(b.Get(x)), func() { b.Break(exit) }, nil)
+			b.Set(x, b.FMul(b.Get(x), b.Get(x)))
+		})
+		b.Output(0, b.Get(x))
+	})
+	for e, want := range map[Engine]int{NEON: 8, AVX2: 4} {
+		if got := e.Target().Parts(spmd.Mask(p, true)); got != want {
 			t.Errorf("%s has %d parts, want %d", e.Name(), got, want)
 		}
 	}
