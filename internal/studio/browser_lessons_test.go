@@ -17,6 +17,7 @@ func TestInTheBrowserALessonIsFollowed(t *testing.T) {
 	inFolder(t)
 	p := visit(t, serve(t, studio.Config{}))
 	p.says("#courses", "From a random number to clouds")
+	p.await(`$("#courses canvas").width > 16`)
 	p.click("#courses a")
 	p.says("#lesson h2", "A random number")
 	p.click("#lesson [rel=next]")
@@ -30,6 +31,9 @@ func TestInTheBrowserALessonIsFollowed(t *testing.T) {
 	p.says("#lesson h2", "Smooth the creases")
 	const marked = "float ease(float t) {\n    return t * t * (3.0 - 2.0 * t);\n}\n    f = vec2(ease(f.x), ease(f.y));"
 	p.await(`text(".cm-line.new") === %q`, marked)
+	p.await(`$("#picture").dataset.index`)
+	p.click("#lesson [name=try]")
+	p.says("#graph-title", "ease(t)")
 	p.await(`!$(".cm-content").focus()`)
 	p.press(kb.Home, kb.ModifierCtrl)
 	p.press("// mine" + kb.Enter)

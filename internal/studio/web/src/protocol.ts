@@ -197,7 +197,7 @@ export interface Requests {
   gallery: [null, unknown, { name: string; description: string; own: boolean }];
   new: [{ name: string; from: string }, string, never];
   courses: [null, Course[], never];
-  covers: [null, unknown, string];
+  covers: [null, unknown, { name: string }];
   words: [null, Word[], never];
   save: [{ name: string; text: string; over: string }, boolean, never];
   copy: [{ name: string; as: string; drafts: Drafts }, { path: string; whole: boolean }, never];

@@ -22,7 +22,7 @@ export async function showCourses(socket: Socket): Promise<void> {
     return [make("header", {}, make("h2", {}, either("Learn, a few lines at a time", "每次几行，学会着色器")), languageSwitch), make("div", {}, ...cards)];
   });
   byId("gallery").prepend(section);
-  await socket.ask("covers", null, (name, pixels) => {
+  await socket.ask("covers", null, ({ name }, pixels) => {
     const cover = covers.get(name);
     if (cover && pixels) paint(cover, pixels);
   });

@@ -118,13 +118,15 @@ class Lesson {
       this.reset.focus();
       return;
     }
-    const at = own.from + column + 1;
-    if (tool !== "slider") this.select(at, at + subject.length);
     if (tool === "slider") {
       const slider = document.querySelector<HTMLElement>(`#controls [type=range]:is([name="${subject}"], [name="${subject}.x"])`);
       slider?.focus();
       slider?.parentElement?.animate({ background: ["#86bdf566", "transparent"] }, 1500);
-    } else if (tool === "sweep") {
+      return;
+    }
+    const at = own.from + column + 1;
+    this.select(at, at + subject.length);
+    if (tool === "sweep") {
       const number = numberAt(state, at + `${subject} = `.length);
       if (number) this.sweep(number, from, to);
     } else if (tool === "graph") {
