@@ -17,13 +17,13 @@ import (
 const asHardware = `(() => {
 	const [gl, canvas] = [WebGL2RenderingContext.prototype, HTMLCanvasElement.prototype];
 	const [{getExtension, drawArrays, readPixels, linkProgram}, {getContext}, now] = [gl, canvas, performance.now.bind(performance)];
-	let began, paused = 0;
+	let began, justRead;
 	Object.assign(window, {links: 0, slowness: 0});
-	performance.now = () => (began = now() - paused);
+	performance.now = () => justRead ? (justRead = false, began + slowness) : (began = now());
 	canvas.getContext = function (kind, options) { return getContext.call(this, kind, {...options, failIfMajorPerformanceCaveat: false}); };
 	gl.getExtension = function (name) { return name === "WEBGL_debug_renderer_info" ? null : getExtension.call(this, name); };
 	gl.linkProgram = function (program) { links++; linkProgram.call(this, program); };
-	gl.readPixels = function (...args) { readPixels.apply(this, args); paused = now() - began - slowness; };
+	gl.readPixels = function (...args) { readPixels.apply(this, args); justRead = true; };
 	gl.drawArrays = function (...args) {
 		drawArrays.apply(this, args);
 		if (this.getParameter(this.FRAMEBUFFER_BINDING)) return;

@@ -3,6 +3,7 @@ package studio
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -83,7 +84,7 @@ func (s *session) graph(j job, g graphRequest) (*graphResult, error) {
 	}
 	result := &graphResult{Expression: text}
 	for _, o := range operands {
-		result.Variables = append(result.Variables, o.components...)
+		result.Variables = append(result.Variables, o.usedIn(text)...)
 	}
 	result.Variables = append(result.Variables, variable{Name: "time", Range: [2]float64{0, 10}})
 	axis := result.Variables[max(slices.IndexFunc(result.Variables, func(v variable) bool { return v.Name == g.Axis }), 0)]
@@ -175,6 +176,18 @@ func declares(f *tree.Func, name string) bool {
 	return found
 }
 
+// usedIn returns the components that an expression reads: of uv in sin(uv.y), only the second.
+func (o operand) usedIn(text string) (used []variable) {
+	uses := regexp.MustCompile(`(?:^|[^\w.])`+o.name+`\b(?:\.(\w+))?`).FindAllStringSubmatch(text, -1)
+	for i, v := range o.components {
+		letters := [...]string{"xrs", "ygt", "zbp", "waq"}[i]
+		if slices.ContainsFunc(uses, func(use []string) bool { return use[1] == "" || strings.ContainsAny(use[1], letters) }) {
+			used = append(used, v)
+		}
+	}
+	return used
+}
+
 // newOperand returns one of which nothing is known but its type.
 func newOperand(name string, t *types.Type) operand {
 	o := operand{name: name, typ: t.Name}
@@ -195,17 +208,25 @@ func measured(j job, subject *lab.Subject, spot *lab.Spot, name string) operand 
 	if err != nil {
 		return o
 	}
-	brief := func(x lab.Number) float64 {
-		rounded, _ := strconv.ParseFloat(fmt.Sprintf("%.3g", float64(x)), 64)
-		return rounded
-	}
 	for i, c := range result.Components[:min(len(result.Components), len(o.components))] {
-		v := &o.components[i]
-		if v.Held, v.Range = lab.Number(brief(c.Mean)), [2]float64{brief(c.Min), brief(c.Max)}; v.Range[0] == v.Range[1] {
-			v.Range = [2]float64{float64(c.Min) - 1, float64(c.Max) + 1}
-		}
+		o.components[i].Held, o.components[i].Range = lab.Number(rounded(float64(c.Mean), 4)), roundRange(float64(c.Min), float64(c.Max))
 	}
 	return o
+}
+
+func rounded(x float64, digits int) float64 {
+	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64)
+	return x
+}
+
+// roundRange returns a range with round ends that holds another.
+func roundRange(low, high float64) [2]float64 {
+	if low == high {
+		reach := max(1, math.Abs(low)/100)
+		low, high = low-reach, high+reach
+	}
+	step := math.Pow10(int(math.Floor(math.Log10((high - low) / 4))))
+	return [2]float64{rounded(math.Floor(low/step)*step, 12), rounded(math.Ceil(high/step)*step, 12)}
 }
 
 // parameterOperand returns a parameter that has a range, if the name is one's.

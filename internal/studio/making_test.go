@@ -69,7 +69,7 @@ void mainImage(out vec4 colour, vec2 at) {
 		ends             []float64
 	}{
 		{"wave(q)", "", []float64{7, 13}}, {"wave(q)", "q.y", []float64{9, 11}}, {"wave(q) * gain", "gain", []float64{10, 50}},
-		{"wave(q) * gain + iTime", "time", []float64{30, 40}}, {"wave", "p.y", []float64{1.5, 2.5}},
+		{"wave(q) * gain + iTime", "time", []float64{30, 40}}, {"2.0 * q.y", "", []float64{6, 10}}, {"wave", "p.y", []float64{1.5, 2.5}},
 	} {
 		curve := decoded[struct{ Curves [][]float64 }](c.get("graph", object{"file": "t/A.glsl", "line": 5, "column": 16, "expression": g.expression, "axis": g.axis})).Curves[0]
 		if ends := []float64{curve[0], curve[len(curve)-1]}; !slices.Equal(ends, g.ends) {

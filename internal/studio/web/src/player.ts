@@ -227,8 +227,8 @@ export class Player {
     const now = performance.now();
     this.times = [...this.times.filter((time) => time > now - 1000), now];
     const rate = Math.round((1000 * (this.times.length - 1)) / (now - (this.times[0] ?? 0)));
-    const pace = this.playing && rate ? `${rate} fps · ` : final || this.playing ? "" : "draft · ";
-    fill(byId("rate"), this.hasPicture && `${pace}${width}×${height}`);
+    const pace = this.playing && rate ? `${rate} fps` : final || this.playing ? "" : "draft";
+    if (this.hasPicture) fill(byId("rate"), pace, make("span", {}, `${pace && " · "}${width}×${height}`)).title = `${width}×${height}`;
     this.index = index;
     this.timeline.show(index);
     this.moved.raise(index);

@@ -8,6 +8,8 @@ const [meanLimit, pixelLimit] = [2, 48];
 const strayLimit = 0.005;
 /** The seconds that it takes to hear from any GPU, which say nothing of its speed. */
 const latency = 0.008;
+/** The seconds for a frame past which there is no second try, since the page waits meanwhile. */
+const hopeless = 0.2;
 
 /** Returns a frame's moment as welkin has it. */
 export function momentAt(frame: number, mouse: number[], settings: Moment["settings"]): Moment {
@@ -37,11 +39,17 @@ export async function objection(graph: Graph, trial: Trial, expected: ImageData,
   // The first frame also draws the tables, and is waited for without holding up the page.
   graph.show(momentAt(trial.index - 1, trial.mouse, settings));
   await device.idle();
-  const [pixels, start] = [new Uint8Array(4 * width * height), performance.now()];
-  graph.rewind();
-  graph.show(momentAt(trial.index, trial.mouse, settings));
-  gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
-  const seconds = (performance.now() - start) / 1000;
-  if (differs(expected, pixels)) return "the GPU draws another picture, as it does with a hash made from sin";
-  return seconds > trial.seconds + latency ? "the GPU is slower" : undefined;
+  const pixels = new Uint8Array(4 * width * height);
+  // Another program may hold the GPU up for a moment, so it gets a few tries.
+  for (let tries = 0; tries < 3; tries++) {
+    const start = performance.now();
+    graph.rewind();
+    graph.show(momentAt(trial.index + tries, trial.mouse, settings));
+    gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+    const seconds = (performance.now() - start) / 1000;
+    if (tries === 0 && differs(expected, pixels)) return "the GPU draws another picture, as it does with a hash made from sin";
+    if (seconds < trial.seconds + latency) return undefined;
+    if (seconds > hopeless) break;
+  }
+  return "the GPU is slower";
 }

@@ -3,7 +3,7 @@ import { addressOf } from "../files";
 import type { Socket } from "../socket";
 import { either, say, translated } from "./translation";
 
-/** Puts the courses at the head of the gallery. */
+/** Puts the courses in the gallery, after the user's own shaders. */
 export async function showCourses(socket: Socket): Promise<void> {
   const courses = await socket.ask("courses", null);
   const covers = new Map(courses.map(({ name }) => [name, make("canvas", { width: 16, height: 9 })]));
@@ -21,7 +21,7 @@ export async function showCourses(socket: Socket): Promise<void> {
     );
     return [make("header", {}, make("h2", {}, either("Learn, a few lines at a time", "每次几行，学会着色器")), languageSwitch), make("div", {}, ...cards)];
   });
-  byId("gallery").prepend(section);
+  byId("own-shaders").after(section);
   await socket.ask("covers", null, ({ name }, pixels) => {
     const cover = covers.get(name);
     if (cover && pixels) paint(cover, pixels);
