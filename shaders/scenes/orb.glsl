@@ -11,6 +11,8 @@ uniform float hueSpeed = 0.03; // [0, 0.5] How fast that colour changes.
 uniform float slit = 0.05; // [0.01, 0.12] Half the width of the slits.
 uniform float shafts = 0.4; // [0, 1] How misty the air is.
 uniform float speed = 1.0; // [0, 4] How fast everything turns.
+uniform float cameraBearing = 0.0; // [-360, 360] Moves the camera round the orb, in degrees.
+uniform float cameraPitch = 0.0; // [-15, 80] Lifts it over the orb, in degrees.
 uniform int seed = 0; // [0, 9999] Picks another sky, figure and angle.
 
 const vec4 ORB = vec4(0, 0, 0, 1);
@@ -84,7 +86,8 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     glow = wkPalette(hue + hueSpeed * iTime);
     glow = glow * glow + 0.015;
     glow *= pow(0.22 / wkLuminance(glow), 0.4); // Yellow and green would otherwise far outshine blue.
-    vec3 eye = vec3(3.3 * sin(0.15 * time), 0.45, -3.3 * cos(0.15 * time));
+    float around = 0.15 * time + radians(cameraBearing), level = 3.3 * cos(radians(cameraPitch));
+    vec3 eye = vec3(level * sin(around), 0.45 + 3.3 * sin(radians(cameraPitch)), -level * cos(around));
     vec3 direction = wkCameraRay(wkLookAt(eye, vec3(0.0, -0.08, 0.0), 0.0), LENS, fragCoord, iResolution.xy);
     float pixel = 1.0 / (LENS * min(iResolution.x, iResolution.y));
 

@@ -10,6 +10,8 @@ uniform float churn = 0.15; // [0, 0.6] How twisted the billows are.
 uniform float fog = 0.5; // [0.1, 1] How soon the distance is lost in light.
 uniform vec3 walls = vec3(0.12, 0.66, 0.97); // [colour] The cloud.
 uniform vec3 glow = vec3(1.0, 0.94, 0.8); // [colour] The light at the end.
+uniform float cameraBearing = 0.0; // [-360, 360] Turns the camera to the right of its path, in degrees.
+uniform float cameraPitch = 0.0; // [-90, 90] Tilts it up, in degrees.
 uniform int seed = 0; // [0, 9999] Picks another tunnel.
 
 uniform bool wkAlpha; // Whether the picture keeps its alpha. Your background then takes the place of the far light.
@@ -60,6 +62,7 @@ vec3 farLight(vec3 eye, vec3 direction) {
 void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     vec3 eye;
     mat3 camera = wkPathCamera(speed * iTime, seed, WINDING, 4.0, eye);
+    camera *= wkRotation(radians(cameraBearing), vec3(0, 1, 0)) * wkRotation(radians(cameraPitch), vec3(-1, 0, 0));
     vec3 direction = wkCameraRay(camera, 0.85, fragCoord, iResolution.xy);
     vec4 seen = march(eye, direction, wkAlpha ? vec3(0.0) : farLight(eye, direction), wkJitter(fragCoord));
     vec3 light = seen.rgb * wkVignette(fragCoord / iResolution.xy, 0.45);
