@@ -46,6 +46,7 @@ func TestInTheBrowserFromABlankPage(t *testing.T) {
 	p.drop("#picture", "my' 云.png", textureOf(t, 20))
 	p.shows(20)
 	p.await(`$(".slot canvas").getContext("2d").getImageData(0, 0, 1, 1).data[0] === 20`)
+	p.choose(".slot [name=filter]", "mipmap")
 	p.choose(".slot [name=filter]", "nearest")
 	p.choose(".slot [name=wrap]", "mirror")
 	p.choose(".slot:nth-child(2) [name=source]", "*buffer")
@@ -59,6 +60,7 @@ func TestInTheBrowserFromABlankPage(t *testing.T) {
 
 	const lines = `#iChannel0 "file://my_ 云-2.png"
 #iChannel0::MinFilter "Nearest"
+#iChannel0::MagFilter "Nearest"
 #iChannel0::WrapMode "Mirror"
 #iChannel1 "file://older-buffer.glsl"
 `
@@ -69,8 +71,11 @@ func TestInTheBrowserFromABlankPage(t *testing.T) {
 	if red, _, _, _ := must(png.Decode(strings.NewReader(string(drawn)))).At(0, 0).RGBA(); red>>8 != 25 {
 		t.Errorf("welkin render gives a red of %d", red>>8)
 	}
+	p.choose(".slot [name=filter]", "mipmap")
+	p.choose(".slot:nth-child(2) [name=source]", "")
+	p.shows(20)
 	p.choose(".slot [name=source]", "")
-	p.shows(5)
+	p.shows(0)
 	p.await(`!text(".cm-line").includes("#iChannel0")`)
 }
 

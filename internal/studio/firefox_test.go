@@ -29,6 +29,7 @@ func TestInFirefox(t *testing.T) {
 	t.Run("FromGalleryToFile", TestInTheBrowserFromGalleryToFile)
 	t.Run("FromABlankPage", TestInTheBrowserFromABlankPage)
 	t.Run("Graph", TestInTheBrowserGraph)
+	t.Run("TheGPU", TestInTheBrowserTheGPUPlaysAndWelkinRests)
 }
 
 // A firefox is a window of that browser, driven through WebDriver BiDi.

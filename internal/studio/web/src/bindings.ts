@@ -10,8 +10,6 @@ export interface Binding {
   wrap: string;
 }
 
-const settings = { filter: "MinFilter", wrap: "WrapMode" } as const;
-
 function linesAbout(text: string, index: number): (Line & { setting: string; value: string })[] {
   return linesOf(text).flatMap((line) => {
     const [, setting = "", value] = new RegExp(String.raw`^#\s*iChannel${index}(?:::(\w+))?\s+["'](.*)["']`).exec(line.code) ?? [];
@@ -22,25 +20,30 @@ function linesAbout(text: string, index: number): (Line & { setting: string; val
 export function bindingIn(text: string, index: number): Binding {
   const lines = linesAbout(text, index);
   const valueOf = (wanted: string) => lines.findLast(({ setting }) => setting === wanted)?.value ?? "";
-  const filter = valueOf(settings.filter).toLowerCase();
-  return { source: valueOf("").replace("file://", ""), filter: filter.includes("mipmap") ? "mipmap" : filter, wrap: valueOf(settings.wrap).toLowerCase() };
+  const filter = valueOf("MinFilter").toLowerCase();
+  return { source: valueOf("").replace("file://", ""), filter: filter.includes("mipmap") ? "mipmap" : filter, wrap: valueOf("WrapMode").toLowerCase() };
+}
+
+/** Returns the lines' settings for a choice, as VS Code's extension spells them. The source's own line has no setting. */
+function settingsFor(part: keyof Binding, value: string): Record<string, string> {
+  const word = value.charAt(0).toUpperCase() + value.slice(1);
+  if (part === "source") return { "": value === "self" ? value : `file://${value}` };
+  if (part === "wrap") return { WrapMode: word };
+  return value === "mipmap" ? { MinFilter: "LinearMipMapLinear", MagFilter: "Linear" } : { MinFilter: word, MagFilter: word };
 }
 
 /** Returns the edit that gives one part of a binding a value. To have no source is to have no line at all. */
 export function rebound(text: string, index: number, part: keyof Binding, value: string): ChangeSpec {
   const lines = linesAbout(text, index);
   if (value === "") return lines.map(({ from, to }) => ({ from, to }));
-  const setting = part === "source" ? "" : settings[part];
-  // VS Code's extension reads these spellings too.
-  const names: Record<string, string> = { nearest: "Nearest", linear: "Linear", mipmap: "LinearMipMapLinear", repeat: "Repeat", clamp: "Clamp", mirror: "Mirror" };
-  const written = part !== "source" ? (names[value] ?? "") : value === "self" ? value : `file://${value}`;
-  const old = lines.findLast((line) => line.setting === setting);
-  if (old) {
+  const end = lines.at(-1)?.to ?? preambleEnd(text);
+  return Object.entries(settingsFor(part, value)).map(([setting, insert]) => {
+    const old = lines.findLast((line) => line.setting === setting);
+    const line = `#iChannel${index}${setting && `::${setting}`} "${insert}"`;
+    if (!old) return { from: end, insert: end > 0 && text[end - 1] !== "\n" ? `\n${line}` : `${line}\n` };
     const from = old.from + text.slice(old.from).search(/["']/) + 1;
-    return { from, to: from + old.value.length, insert: written };
-  }
-  const from = lines.at(-1)?.to ?? preambleEnd(text);
-  return { from, insert: `${from > 0 && text[from - 1] !== "\n" ? "\n" : ""}#iChannel${index}${setting && `::${setting}`} "${written}"\n` };
+    return { from, to: from + old.value.length, insert };
+  });
 }
 
 /** Returns the edit that declares a computed texture, under a name that is free. */

@@ -12,6 +12,8 @@ import type { Workspace } from "./workspace";
 const loadDelay = 300;
 /** How many frames of feedback are replayed before the page gets a turn. */
 const replayBatch = 10;
+/** How many frames the GPU may have in hand. With more, a slow one would pile them up; with one, a fast one would wait. */
+const maxUnfinished = 2;
 
 /** Returns what decides a description's code. The values of its parameters do not. */
 const codeOf = ({ passes }: Description) => JSON.stringify(passes, (_, part: { parameter?: string } | null) => (part?.parameter ? { ...part, value: [] } : part));
@@ -46,7 +48,7 @@ export class Gpu {
   /** The last code that failed its trial. */
   private rejected = { code: "", why: "" };
   private emulated?: boolean;
-  private busy = false;
+  private unfinished = 0;
   /** Stands for the loading that is under way. */
   private loading?: object;
 
@@ -84,15 +86,15 @@ export class Gpu {
     return this.choice.value === "gpu";
   }
 
-  /** Draws a frame, or of feedback, as far towards it as is quick. It returns the frame drawn, or nothing while the GPU is busy with the last. */
+  /** Draws a frame, or of feedback, as far towards it as is quick. It returns the frame drawn, or nothing while the GPU is behind. */
   draw(frame: number, width: number, height: number): number | undefined {
     const graph = this.loaded?.graph;
-    if (!graph || this.busy) return undefined;
+    if (!graph || this.unfinished >= maxUnfinished) return undefined;
     try {
       if (graph.device.ranOut()) throw new Error("a loop is too long for the GPU");
       const drawn = this.show(graph, frame, width, height);
-      this.busy = true;
-      void graph.device.idle().then(() => (this.busy = false));
+      this.unfinished++;
+      void graph.device.idle().then(() => this.unfinished--);
       return drawn;
     } catch (error) {
       this.unload(messageOf(error));
