@@ -138,7 +138,7 @@ type compilation struct {
 
 func (c *compilation) run() {
 	c.preprocessor = preprocess.New(&c.log, c.names, c.Include, c.Budget)
-	c.checker = check.New(check.Config{Log: &c.log, Names: c.names, Evaluate: c.evaluate, MacroNames: c.preprocessor.MacroNames})
+	c.checker = check.New(check.Config{Log: &c.log, Names: c.names, Evaluate: c.evaluate, MacroNames: c.preprocessor.MacroNames, Library: c.Expression != nil})
 	c.checker.Global, c.supplied = c.global, map[string]*tree.Var{}
 	c.implicit("<host>", c.Host, "", syntax.Loose)
 	if c.Size != "" {

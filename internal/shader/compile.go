@@ -285,6 +285,9 @@ func (c *compiler) lower(p *Pass, code *lang.Result) error {
 	}
 	if p.Checked, p.Tree = code, code.Program; p.Declared != nil || s.points {
 		p.Tree = p.Tree.Pruned()
+		if err := checkBodies(p.Tree, code.Sources); err != nil {
+			return err
+		}
 	}
 	lowered, err := lower.Program(p.Tree, code.Sources, lower.Stage{Inputs: InputWords, Input: s.input, Sampler: s.sampler, Points: s.points}, &c.budget)
 	if err != nil {
@@ -299,6 +302,16 @@ func (c *compiler) lower(p *Pass, code *lang.Result) error {
 	}
 	c.warnOfBlankOutput(p)
 	return nil
+}
+
+// checkBodies refuses code that comes to a prototype, which a file with no entry point may leave undefined.
+func checkBodies(program *tree.Program, sources *diag.Sources) (err error) {
+	program.Reach(func(node tree.Node) {
+		if call, ok := node.(*tree.Call); ok && call.Func.Undefined && err == nil {
+			err = diag.List{sources.Errorf(diag.Semantic, call.At, "'%s' is called, but never defined", call.Func.Name)}
+		}
+	})
+	return err
 }
 
 func reachesDiscard(program *tree.Program) (found bool) {

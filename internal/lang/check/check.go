@@ -41,6 +41,8 @@ type Config struct {
 	MacroNames func() []string
 	// Global, if set, sees each global variable as it is declared, and may give it another value.
 	Global func(*tree.Var)
+	// Library allows calls of a prototype, whose body the shader that includes the code is to give.
+	Library bool
 }
 
 // A Checker checks one program, a layer of declarations at a time.

@@ -176,7 +176,9 @@ func (c *Checker) agrees(old *function, again *tree.Func, hasBody bool) bool {
 func (c *Checker) checkCalls() {
 	valid := len(c.Log.Errors) == 0
 	for _, f := range c.functions {
-		if f.Body == nil && f.firstCall.Start != 0 && valid {
+		if f.Body == nil && c.Library {
+			f.Body, f.Undefined = &tree.Block{Placed: tree.Placed{At: f.At}}, true
+		} else if f.Body == nil && f.firstCall.Start != 0 && valid {
 			c.errorf(f.firstCall, "'%s' is called, but never defined", f.Name).Note(f.At, "this prototype has no body")
 		}
 		c.search(f, nil)

@@ -64,6 +64,8 @@ type Func struct {
 	Params []*Var
 	Result *types.Type
 	Body   *Block
+	// Undefined marks a prototype that a library leaves for its user to define. Its Body is empty, and must not be run.
+	Undefined bool
 }
 
 // IsTexcoord reports whether an input is the one that runs from 0 to 1 across what is drawn.
