@@ -97,7 +97,8 @@ func (f *diffFlags) sides(cmd *cobra.Command, args []string) (sides [2]imageio.P
 			frame.Width, frame.Height = file.Width, file.Height
 		}
 	}
-	keepAlpha := !file.IsOpaque()
+	low, high := file.AlphaRange()
+	keepAlpha := low != high
 	// An EXR has alpha even when render was not asked for it, but then it is not premultiplied.
 	options.Floats, options.Sampling.Clamped, options.Sampling.Alpha = file.Floats != nil, file.Clamped, keepAlpha && file.Clamped || file.Premultiplied
 	var renderers [2]*render.Renderer

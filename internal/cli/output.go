@@ -182,7 +182,10 @@ func outputFormat(output string) (imageio.Format, error) {
 type opacityCheck struct{ wanted, drawn, translucent bool }
 
 func (c *opacityCheck) add(p imageio.Picture) {
-	c.drawn, c.translucent = true, c.translucent || c.wanted && !p.IsOpaque()
+	if c.drawn = true; c.wanted && !c.translucent {
+		low, _ := p.AlphaRange()
+		c.translucent = low != 1
+	}
 }
 
 func (c *opacityCheck) warn() {

@@ -59,14 +59,15 @@ func (p Picture) Rows(top, bottom int) Picture {
 	return p
 }
 
-// IsOpaque reports whether every pixel's alpha is at least 1.
-func (p Picture) IsOpaque() bool {
+// AlphaRange returns the range that holds 1 and every pixel's alpha. Its ends are NaN if any alpha is.
+func (p Picture) AlphaRange() (low, high float32) {
+	low, high = 1, 1
 	for i := 3; i < 4*p.Width*p.Height; i += 4 {
-		if !(p.value(i) >= 1) {
-			return false
+		if alpha := p.value(i); alpha != 1 {
+			low, high = min(low, alpha), max(high, alpha)
 		}
 	}
-	return true
+	return low, high
 }
 
 // MakeOpaque sets every pixel's alpha to 1.
