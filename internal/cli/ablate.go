@@ -26,10 +26,9 @@ func ablateCommand() *cobra.Command {
 		Short: "Find out what each statement and number is for",
 		Long: `Find out what each statement and number is for.
 
-Each statement is taken out in turn, and each literal is made a tenth larger. They
-are ranked by the change, from 0 to 1, which joins how far pixels move, as diff
-scores it, with how much of the picture's texture comes or goes. Scaffolding,
-without which the picture is merely blank or wrecked, is listed apart.
+Each statement is taken out in turn, and each number is made a tenth larger. They are
+ranked by how much the picture changes, from 0 to 1. A statement without which the
+picture is blank or wrecked is called scaffolding, and is listed apart.
 
   no bit    the picture is the same in every bit
   unseen    it differs, but no pixel by as much as one level in 255

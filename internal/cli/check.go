@@ -76,7 +76,7 @@ func findingsOf(input string, err error) (findings []finding) {
 
 func checkCommand() *cobra.Command {
 	var f checkFlags
-	help := `Report the errors in shaders, and likely slips, without drawing them.
+	help := `Report the errors in shaders, and likely mistakes, without drawing them.
 
 Warnings change the exit status only with --werror. Switch one off with --no-warn NAME,
 or for one line with a comment on it: // welkin: no-warn NAME
@@ -86,10 +86,10 @@ or for one line with a comment on it: // welkin: no-warn NAME
 	}
 	cmd := &cobra.Command{
 		Use:     "check INPUT...",
-		Short:   "Report the errors in shaders, and likely slips, without drawing them",
+		Short:   "Report errors and likely mistakes, without drawing",
 		Long:    help,
 		Example: "  welkin check *.glsl --no-warn sine-hash\n  welkin check --library --werror lib/*.glsl",
-		Args:    takes("INPUT...", 1, math.MaxInt),
+		Args:    takes("one or more INPUTs, such as a shader's file", 1, math.MaxInt),
 	}
 	cmd.Flags().StringSliceVar(&f.noWarn, "no-warn", nil, "switch off the warning called `NAME`, or all")
 	cmd.Flags().BoolVar(&f.library, "library", false, "accept files that have no entry point")

@@ -59,22 +59,41 @@ func finishCommands(cmd *cobra.Command) {
 	}
 }
 
-// Main runs the command that the process was started with, and returns its exit status.
-func Main() int {
-	memory.PrepareHeap()
+// rootCommand returns welkin with all its commands, which its help lists by job.
+func rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "welkin",
-		Short:         "Draw skies, seas and any fragment shader, on a CPU, a GPU or a farm",
-		Example:       "  welkin scenes\n  welkin render seascape -o sea.png",
+		Use:   "welkin",
+		Short: "Draw skies, seas and any fragment shader, on a CPU, a GPU or a farm",
+		Example: `  welkin render opensea -o sea.png
+  welkin new mine.glsl
+  welkin studio mine.glsl`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(renderCommand(), scenesCommand(), newCommand(), noiseCommand(), checkCommand(), testCommand(), benchCommand())
-	root.AddCommand(evalCommand(), probeCommand(), traceCommand(), sweepCommand(), ablateCommand(), costCommand(), diffCommand())
-	root.AddCommand(studioCommand(), exportCommand(), farmCommand(), versionCommand())
+	cobra.EnableCommandSorting = false
+	group := func(id, title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: id, Title: title})
+		for _, cmd := range commands {
+			cmd.GroupID = id
+		}
+		root.AddCommand(commands...)
+	}
+	group("make", "Make pictures, films and assets:", renderCommand(), scenesCommand(), noiseCommand(), exportCommand(), farmCommand())
+	group("write", "Write and test a shader:", newCommand(), studioCommand(), checkCommand(), testCommand(), diffCommand())
+	group("inspect", "See how a shader works:", probeCommand(), traceCommand(), evalCommand(), sweepCommand(), ablateCommand(), costCommand(), benchCommand())
+	group("about", "Set up welkin:", versionCommand())
+	root.SetCompletionCommandGroupID("about")
+	root.SetHelpCommandGroupID("about")
 	addCompletions(root)
 	finishCommands(root)
+	return root
+}
+
+// Main runs the command that the process was started with, and returns its exit status.
+func Main() int {
+	memory.PrepareHeap()
+	root := rootCommand()
 	cmd, err := root.ExecuteC()
 	var failed jobError
 	switch {

@@ -12,7 +12,7 @@ func costCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "cost INPUT [-o HEAT.png]",
 		Short:   "Show where a shader's work goes",
-		Long:    "Give the work of each pixel, the hottest lines, the trip counts of loops, and how full the engine's lanes are.",
+		Long:    "Show where a shader's work goes: how much each pixel takes, which lines and functions take\nthe most, how often each loop runs, and how much pixels wait for their neighbours.",
 		Example: "  welkin cost tunnel -o heat.png",
 		Args:    oneInput,
 	}

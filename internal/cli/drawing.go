@@ -30,7 +30,7 @@ func (f *frameFlags) addTo(cmd *cobra.Command) {
 	flags.StringVar(&f.size, "size", usualSize, "the picture's size in pixels, as `WxH`, or input for that of the first bound picture")
 	flags.Float64Var(&f.time, "time", 0, "the moment to draw, in `SECONDS`")
 	flags.Int32Var(&f.frame, "frame", 0, "the moment to draw, as frame `N`")
-	flags.Float64Var(&f.fps, "fps", 60, "`N` frames a second")
+	flags.Float64Var(&f.fps, "fps", 60, "count `N` frames to a second")
 	flags.StringVar(&f.mouse, "mouse", "", "hold the mouse down at `X,Y`, in pixels from the bottom left; X,Y,Z,W gives all of iMouse")
 	exclusive(cmd, "time", "frame")
 }
@@ -117,7 +117,7 @@ type engineFlags struct {
 
 func (f *engineFlags) addTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.backend, "backend", "cpu", "`NAME` of the back end: "+backendNames+"; cpu is this processor's best")
+	flags.StringVar(&f.backend, "backend", "cpu", "draw with the back end `NAME`: "+backendNames+"; cpu is this processor's best")
 	flags.StringVar(&f.device, "device", "", "for --backend gpu: the device's number, or part of its `NAME`; welkin version --devices lists them")
 	flags.IntVar(&f.threads, "threads", 0, "draw on `N` threads (default: one for each core)")
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"io"
 	"path/filepath"
 	"strings"
@@ -38,7 +39,7 @@ macros resolved. GLSL and Unity's Cg are translated into each other.
 			"  welkin export skybox --to unity --skybox --pipeline urp -o Sky.shader",
 		Args: oneInput,
 	}
-	choiceFlag(cmd, &f.to, "to", "", "write for `HOST`: html, shadertoy, glsl or unity", "html", "shadertoy", "glsl", "unity")
+	choiceFlag(cmd, &f.to, "to", "", "write for `HOST`: html, shadertoy, glsl or unity (default: what -o means, if it ends in .html, .shader or .json)", "html", "shadertoy", "glsl", "unity")
 	choiceFlag(cmd, &f.pipeline, "pipeline", "", "write for Unity's render `PIPELINE`: builtin (the default) or urp", "builtin", "urp")
 	cmd.Flags().BoolVar(&f.skybox, "skybox", false, "write a Unity skybox, from the shader's mainCubemap")
 	cmd.Flags().StringVarP(&f.output, "output", "o", standardOutput, "write to `FILE`, or - for standard output")
@@ -51,7 +52,11 @@ macros resolved. GLSL and Unity's Cg are translated into each other.
 
 func (f *exportFlags) wantsJSON() bool { return strings.EqualFold(filepath.Ext(f.output), ".json") }
 
+// hostsByExtension has the names of files that only one host can mean.
+var hostsByExtension = map[string]string{".html": "html", ".shader": "unity", ".json": "shadertoy"}
+
 func (f *exportFlags) check() error {
+	f.to = cmp.Or(f.to, hostsByExtension[strings.ToLower(filepath.Ext(f.output))])
 	switch {
 	case f.to == "":
 		return usagef("say what to write: --to html, shadertoy, glsl or unity")

@@ -185,7 +185,7 @@ func farmCancelCommand() *cobra.Command {
 		Use:     "cancel JOB...",
 		Short:   "Stop jobs, and remove them from the farm",
 		Example: "  welkin farm cancel 3fa9c01b77e2",
-		Args:    takes("JOB...", 1, math.MaxInt),
+		Args:    takes("one or more jobs, as farm status lists them", 1, math.MaxInt),
 	}, 0, func(ctx context.Context, conn *farm.Conn, ids []string) error {
 		var errs []error
 		for _, id := range ids {

@@ -29,18 +29,18 @@ type inputFlags struct {
 
 func (f *inputFlags) addTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringArrayVar(&f.settings, "set", nil, "override a constant, macro or uniform, as `NAME=VALUE`: 0.5, 1,0,0 or #ff8800")
+	flags.StringArrayVar(&f.settings, "set", nil, "change a uniform, constant or macro, as `NAME=VALUE`; a value is like 0.5, 1,0,0 or #ff8800")
 	flags.Var(&f.sun, "sun", "set sunHeight and sunBearing for a place and a time, as `LAT,LON,TIME`: 51.5,0,2025-06-21T18:30:00Z")
 	flags.StringArrayVarP(&f.includeDirs, "include", "I", nil, "look in `DIR` for #include files, and let the shader read from it")
 	flags.StringArrayVarP(&f.defines, "define", "D", nil, "define a macro, as `NAME[=VALUE]`")
 	flags.StringVar(&f.media, "media", "", "look in `DIR` for Shadertoy's textures")
-	flags.StringArrayVar(&f.channels, "channel", nil, "bind a sampler, as `[PASS:]NAME=SOURCE[,OPTION]...`: 0=photo.jpg,clamp or 0=self")
-	flags.StringVar(&f.shader, "shader", "", "of an export's several shaders, take the one with this `ID`")
+	flags.StringArrayVar(&f.channels, "channel", nil, "bind a texture, as `NAME=SOURCE`: 0=photo.jpg, 0=photo.jpg,clamp or, for Buffer A, A:0=self")
+	flags.StringVar(&f.shader, "shader", "", "take the shader with this `ID`, if Shadertoy's JSON holds several")
 }
 
 // addEase is for a command that takes keyframes.
 func (f *inputFlags) addEase(cmd *cobra.Command) {
-	choiceFlag(cmd, &f.ease, "ease", "linear", "`HOW` --set moves between keys: linear or smooth", "linear", "smooth")
+	choiceFlag(cmd, &f.ease, "ease", "linear", "move --set between keyframes along this `CURVE`: linear or smooth", "linear", "smooth")
 }
 
 // words returns the flags as another command would be given them.

@@ -129,8 +129,8 @@ func (l *lineFlag) Set(text string) (err error) {
 }
 
 const (
-	passUsage     = "the `TAB`, file or computed texture of the pass to look at (default: the picture's)"
-	linePassUsage = "the `TAB`, file or computed texture of the pass to look at (default: the picture's, or the first that runs the line)"
+	passUsage     = "look at the pass `NAME`: a Shadertoy tab, a buffer's file or a computed texture (default: the picture's)"
+	linePassUsage = "look at the pass `NAME`: a Shadertoy tab, a buffer's file or a computed texture (default: the picture's, or the first that runs the line)"
 )
 
 // setDefaultSize is for a command that draws many pictures.

@@ -68,10 +68,10 @@ type outputFlags struct {
 func (f *outputFlags) addTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVarP(&f.path, "output", "o", "", "write to `FILE`, in the format that its name ends in; %05d numbers the frames, {} names a cube's faces, and - is standard output")
-	flags.StringVar(&f.format, "format", "", "`NAME` of the format, if not that of the file's name; for -o - it is png, or y4m for a film")
+	flags.StringVar(&f.format, "format", "", "write the format `NAME`, whatever the file's name (default for -o -: png, or y4m for a film)")
 	flags.BoolVar(&f.alpha, "alpha", false, "keep the shader's alpha, and leave discarded pixels clear")
-	flags.IntVar(&f.depth, "depth", 0, "`BITS` to a channel: 16 for a deep PNG or half floats in an EXR, KTX2 or DDS file, and 32 for full floats")
-	flags.IntVar(&f.quality, "quality", imageio.DefaultQuality, "of a JPEG, as `N` from 1 to 100")
+	flags.IntVar(&f.depth, "depth", 0, "store this many `BITS` a channel: 8, 16 or 32; in EXR, KTX2 and DDS, 16 and 32 are floats")
+	flags.IntVar(&f.quality, "quality", imageio.DefaultQuality, "give a JPEG the quality `N`, from 1 to 100")
 	f.texture.addTo(cmd)
 }
 

@@ -43,7 +43,7 @@ got there. An EXR has the raw values. Put -- before an EXPR that begins with a m
 	flags.StringVarP(&f.output, "output", "o", "", "write the picture to `FILE`, a PNG or an EXR")
 	flags.Var(&f.line, "line", "look after `LINE`, or FILE:LINE")
 	flags.StringVar(&f.pass, "pass", "", linePassUsage)
-	flags.StringVar(&f.visit, "visit", "last", "`WHICH` of a pixel's visits: first, last, a number from 1, min, max, sum or count")
+	flags.StringVar(&f.visit, "visit", "last", "show this `VISIT`, where a pixel runs the line many times: first, last, a number from 1, min, max, sum or count")
 	flags.StringVar(&f.span, "range", "", "paint from `LOW..HIGH` (default: the values' own range)")
 	flags.BoolVar(&f.steps, "steps", false, "draw a sheet of every variable in a function, each "+stepSize+" unless --size is given")
 	flags.StringVar(&f.function, "function", "", "the function `NAME` for --steps (default: that of --line, or the entry point)")

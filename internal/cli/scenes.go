@@ -71,7 +71,10 @@ func listParameters(w io.Writer, s *shader.Scene) {
 		}
 		return strings.Join(texts, between)
 	}
-	fmt.Fprintf(w, "%s\n\nPARAMETER\tDEFAULT\tRANGE\tMEANING\n", s.Description)
+	if s.Description != "" {
+		fmt.Fprintf(w, "%s\n\n", s.Description)
+	}
+	fmt.Fprintln(w, "PARAMETER\tDEFAULT\tRANGE\tMEANING")
 	for _, p := range s.Parameters {
 		span := join(p.Range, " to ")
 		if p.Colour {
@@ -88,7 +91,7 @@ func newCommand() *cobra.Command {
 		Short:   "Start a shader of your own from a scene",
 		Long:    "Start a shader of your own from a scene. FILE must not exist yet; - is standard output.",
 		Example: "  welkin new dusk.glsl --from seascape",
-		Args:    takes("FILE", 1, 1),
+		Args:    takes("the name of one FILE to write", 1, 1),
 	}
 	cmd.Flags().StringVar(&from, "from", "sky", "the `SCENE` to copy")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {

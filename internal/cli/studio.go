@@ -23,7 +23,8 @@ func studioCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "studio [INPUT]",
 		Short: "Edit, play and inspect a shader in the browser",
-		Long: `Edit, play and inspect a shader in the browser. With no INPUT, it opens on the gallery of scenes.
+		Long: `Edit, play and inspect a shader in the browser. With no INPUT, it opens on a gallery
+of the lessons, the scenes and the shaders in this folder.
 
 The studio listens on this machine only, and runs until Ctrl-C. A shader reads the same files as
 under render. Whoever has the address that it prints can change the shader's files.`,

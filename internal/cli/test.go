@@ -45,19 +45,19 @@ func testCommand() *cobra.Command {
 	var f testFlags
 	cmd := &cobra.Command{
 		Use:   "test PATH...",
-		Short: "Run the tests in shaders, and compare their pictures with goldens",
+		Short: "Run the tests in shaders, and compare their pictures with saved ones",
 		Long: `Run the tests in shaders, and compare their pictures with goldens.
 
 A PATH is a GLSL or Cg file, or a folder to search. A test is a function such as
 void testSomething(), with wkAssert and wkAssertNear from <welkin/test.glsl>. One
 that takes numbers is a property, and is tried on ` + fmt.Sprint(assert.Points) + ` seeded points.
 
-A shader's picture is compared with NAME` + goldenSuffix + ` beside it, if there is one. The
-assertions that drawing it comes to, st_assert among them, must hold at every pixel.
+A shader's picture is compared with NAME` + goldenSuffix + ` beside it, if there is one. Any
+assertion that runs while it is drawn, st_assert included, must hold at every pixel.
 
 The exit status is 1 if a test fails, or if there is none.`,
 		Example: "  welkin test .\n  welkin test clouds.glsl --update --time 2",
-		Args:    takes("PATH...", 1, math.MaxInt),
+		Args:    takes("one or more files or folders, such as . for this one", 1, math.MaxInt),
 		RunE:    f.run,
 	}
 	cmd.Flags().BoolVar(&f.update, "update", false, "write each shader's picture as its golden")

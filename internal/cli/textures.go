@@ -22,8 +22,8 @@ var mipmapKinds = map[string]imageio.Mipmaps{"box": imageio.BoxMipmaps, "ggx": i
 type textureFlags struct{ mipmaps, colourSpace string }
 
 func (f *textureFlags) addTo(cmd *cobra.Command) {
-	choiceFlag(cmd, &f.mipmaps, "mipmaps", "", "`KIND` of mipmaps in a KTX2 or DDS file: box (the default), none, or ggx for a cubemap that lights a scene", namesOf(mipmapKinds)...)
-	choiceFlag(cmd, &f.colourSpace, "colour-space", "", "`NAME` with which an 8-bit KTX2 or DDS file is tagged: srgb (the default for an image), or linear for data", "linear", "srgb")
+	choiceFlag(cmd, &f.mipmaps, "mipmaps", "", "give a KTX2 or DDS file this `KIND` of mipmaps: box (the default), none, or ggx for a cubemap that lights a scene", namesOf(mipmapKinds)...)
+	choiceFlag(cmd, &f.colourSpace, "colour-space", "", "tag an 8-bit KTX2 or DDS file with the colour space `NAME`: srgb (the default for an image), or linear for data", "linear", "srgb")
 }
 
 func (f *textureFlags) resolve(format imageio.Format) (options imageio.TextureOptions, err error) {

@@ -41,7 +41,7 @@ func versionCommand() *cobra.Command {
 	var asJSON, devices bool
 	cmd := &cobra.Command{
 		Use:     "version",
-		Short:   "Show the version, and the back ends that this machine can use, the fastest first",
+		Short:   "Show the version, and this machine's back ends, the fastest first",
 		Example: "  welkin version\n  welkin version --json\n  welkin version --devices",
 		Args:    noArguments,
 	}

@@ -42,7 +42,10 @@ func DescribeScene(name string) (*Scene, error) {
 		return nil, err
 	}
 	first, _, _ := strings.Cut(string(source.Text), "\n")
-	s := &Scene{Name: name, Description: strings.TrimPrefix(first, "// ")}
+	s := &Scene{Name: name}
+	if description, ok := strings.CutPrefix(first, "// "); ok { // a lesson's step has none
+		s.Description = description
+	}
 	for _, p := range program.Parameters() {
 		if p.Range != nil || p.Colour {
 			s.Parameters = append(s.Parameters, SceneParameter{p.Name, p.Type.Name, p.Default, p.Range, p.Colour, p.Description})

@@ -41,6 +41,9 @@ func Source(name string) ([]byte, error) {
 
 // Named returns the scene that an input stands for, or nil. A bare name is a scene's, unless a file has it.
 func Named(input string) ([]byte, error) {
+	if strings.HasPrefix(input, "https://") || strings.HasPrefix(input, "http://") {
+		return nil, fmt.Errorf("%s is a web address, and welkin fetches nothing: save the shader's code or its JSON in a file", input)
+	}
 	if info, err := os.Stat(input); strings.ContainsAny(input, `./\`) || err == nil && !(info.IsDir() && slices.Contains(Names(), input)) {
 		return nil, nil
 	}
