@@ -56,15 +56,18 @@ user_pref("webgl.force-enabled", true);
 `
 
 func startFirefox(t *testing.T) {
-	path, err := exec.LookPath("firefox-esr")
-	if err != nil {
-		t.Skip(err)
+	// Firefox has WebGL only with a display, even when it is headless.
+	for _, program := range []string{"firefox-esr", "xvfb-run"} {
+		if _, err := exec.LookPath(program); err != nil {
+			t.Skip(err)
+		}
 	}
 	profile := t.TempDir()
 	write(t, filepath.Join(profile, "user.js"), firefoxPreferences)
-	command := exec.Command(path, "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0")
+	command := exec.Command("xvfb-run", "--auto-servernum", "firefox-esr", "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0")
 	command.Env = append(command.Environ(), "HOME="+profile)
-	said := must(command.StderrPipe())
+	said := must(command.StdoutPipe())
+	command.Stderr = command.Stdout
 	check(t, command.Start())
 	t.Cleanup(func() {
 		if theFirefox == nil || theFirefox.call("browser.close", object{}, nil) != nil {

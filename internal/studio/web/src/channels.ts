@@ -120,7 +120,10 @@ export class Channels {
     const tab = this.workspace.active;
     if (!tab || this.panel.hidden) return;
     const obstacle = this.obstacle(tab);
-    for (const slot of this.slots) slot.show(bindingIn(tab.text, slot.index), this.known.choices, !obstacle, ...(this.known.found.get(slot.index) ?? []));
+    for (const slot of this.slots) {
+      const [found, pixels] = this.known.found.get(slot.index) ?? [];
+      slot.show(bindingIn(tab.text, slot.index), this.known.choices, !obstacle, found, pixels);
+    }
     byId("add-table").hidden = obstacle !== "";
     fill(byId("channels-note"), obstacle);
   }
