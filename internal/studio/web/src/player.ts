@@ -17,7 +17,7 @@ const widestFit = 1920;
 /** How long the picture may lag behind the text before the page says so. */
 const badgeDelay = 600;
 const remarkTime = 6000;
-/** A picture at rest that comes within so many milliseconds of a change was drawn before it. */
+/** A picture at rest that comes within so many milliseconds of a change may have been drawn before it. */
 const overtakenWithin = 100;
 
 /** The picture, and the means to move it in time. */
@@ -202,13 +202,26 @@ export class Player {
     if (pixels) {
       paint(this.canvas, pixels);
       this.hasPicture = true;
-      const isCurrent = news.final && news.index === this.index && !this.playing && performance.now() - this.touchedAt > overtakenWithin;
-      if (isCurrent || !this.onGpu) this.motion.hide();
+      if (!this.onGpu) this.motion.hide();
+      else if (news.final) this.comeToRest(news);
     } else if (this.onGpu && !news.problems) {
       this.motion.start();
     }
     // A hidden page has no animation frames, and so the server stops drawing for it.
     if (++this.unanswered === 1) requestAnimationFrame(() => this.answer());
+  }
+
+  /** Shows welkin's picture at rest in place of the GPU's, once it is sure that no change has overtaken it. */
+  private comeToRest(news: Picture): void {
+    if (news !== this.last || news.index !== this.index || this.playing) return;
+    const wait = this.touchedAt + overtakenWithin - performance.now();
+    if (wait > 0) {
+      setTimeout(() => this.comeToRest(news), wait);
+      return;
+    }
+    this.motion.hide();
+    this.canvas.dataset.final = "true";
+    this.showFrame(this.index, this.canvas, true);
   }
 
   private answer(): void {
