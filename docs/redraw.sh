@@ -44,7 +44,7 @@ swatch fractal '2.0 * wkInversionFractal(vec3(0.25 * p - 1.0, 0.2), 7, 0.78)'
 
 welkin sweep mist --vary wkValue=wkValue,wkSimplex,wkCellular --vary 20:47=0.46,0.2 --size 288x162 -o sweep.png
 
-sed -n 's/^\$ \(welkin .*\.png\)$/\1/p' "$docs/lab.md" | sh -e >/dev/null
+sed -n 's/^\$ \(welkin .*\.png\)$/\1/p' "$docs/debugging.md" | sh -e >/dev/null
 
 mkdir -p "$docs/images"
 for picture in *.png; do

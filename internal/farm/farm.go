@@ -13,7 +13,7 @@
 // adds one as it collects one, which bounds what the server holds. Each job has its own consumer, so a
 // worker declines a job by not asking for its tasks.
 //
-// docs/farm.md describes the stored formats.
+// docs/farm-protocol.md describes the stored formats.
 package farm
 
 import (
