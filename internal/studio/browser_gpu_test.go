@@ -3,7 +3,6 @@ package studio_test
 import (
 	"bytes"
 	"encoding/binary"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -145,10 +144,7 @@ func silence(seconds int) string {
 }
 
 func TestInTheBrowserSoundFollowsTheTimeline(t *testing.T) {
-	if _, err := exec.LookPath("ffmpeg"); err != nil {
-		t.Skip(err)
-	}
-	inFolder(t, "a.wav", silence(200), "a.glsl", "#iChannel0 \"file://a.wav\"\n"+flat("texture(iChannel0, at).r")+
+	inFolder(t, "a.wav", silence(200), "a.glsl", "#iChannel0 \"file://a.wav\"\n"+flat("1.0")+
 		"vec2 mainSound(int sample, float time) { return vec2(time / 1000.0, -0.5); }")
 	p := visitPaused(t, serve(t, studio.Config{Input: "a.glsl"}))
 	p.choose("#size", "320×180")

@@ -88,22 +88,11 @@ func (b *build) compile(view string) (err error) {
 	for _, pass := range program.All() {
 		b.ReadsMouse = b.ReadsMouse || slices.ContainsFunc(pass.Uniforms, func(u shader.Uniform) bool { return u.Meaning == uniform.Mouse })
 		b.ReadsKeys = b.ReadsKeys || slices.ContainsFunc(pass.Bindings, func(b shader.Binding) bool { return b.Picture != nil && b.Picture.Media.Keyboard })
+		b.ReadsClip = b.ReadsClip || slices.ContainsFunc(pass.Bindings, func(b shader.Binding) bool { return b.Picture != nil && b.Picture.Media.File != "" })
 	}
-	b.ReadsClip, b.HasSound = len(b.clips()) > 0, program.Shader.Sound != nil
+	b.HasSound = program.Shader.Sound != nil
 	b.HasRays = program.Shader.Image.HasRays() || slices.ContainsFunc(program.Shader.Buffers, func(p *host.Pass) bool { return p.Cube })
 	return nil
-}
-
-// clips returns the films and the songs that the shader reads.
-func (b *build) clips() (paths []string) {
-	for _, pass := range b.program.All() {
-		for _, bound := range pass.Bindings {
-			if bound.Picture != nil && bound.Picture.Media.File != "" && !slices.Contains(paths, bound.Picture.Media.File) {
-				paths = append(paths, bound.Picture.Media.File)
-			}
-		}
-	}
-	return paths
 }
 
 // with returns the build with other values for uniforms, and compiles nothing. It returns nil if it cannot.

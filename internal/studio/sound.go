@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"os"
+	"slices"
 
 	"github.com/welkin-gfx/welkin/internal/files"
 	"github.com/welkin-gfx/welkin/internal/host"
@@ -52,16 +52,25 @@ type song struct {
 	path string
 }
 
-// offerSongs gives a route to each song that a build reads. A file that changes gets a new one.
+// offerSongs gives a route to each song that is bound to a channel, even one that is not sampled. A file that changes
+// gets a new route.
 func (s *Server) offerSongs(b *build) {
 	if !b.Works {
 		return
 	}
-	for _, path := range b.clips() {
-		if info, err := os.Stat(path); err == nil && media.IsAudio(path) {
-			route := songRoute + versionOf(fmt.Append(nil, path, info.ModTime()))
-			s.songs.Store(route, song{b.snapshot.disk, path})
-			b.Songs = append(b.Songs, route)
+	for _, pass := range b.program.Shader.Passes() {
+		for _, input := range pass.Inputs {
+			if input.Media == nil || !media.IsAudio(input.Media.File) {
+				continue
+			}
+			info, err := b.snapshot.disk.Stat(input.Media.File)
+			if err != nil {
+				continue
+			}
+			if route := songRoute + versionOf(fmt.Append(nil, input.Media.File, info.ModTime())); !slices.Contains(b.Songs, route) {
+				s.songs.Store(route, song{b.snapshot.disk, input.Media.File})
+				b.Songs = append(b.Songs, route)
+			}
 		}
 	}
 }
