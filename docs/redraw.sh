@@ -1,5 +1,5 @@
 #!/bin/sh
-# Redraws docs/images: the gallery and the lab from the commands on their pages, and the library's swatches.
+# Redraws docs/images: the gallery, the tutorial and the lab from the commands on their pages, and the library's swatches.
 # Needs Go and ffmpeg.
 set -eu
 docs=$(cd "$(dirname "$0")" && pwd)
@@ -45,6 +45,10 @@ swatch fractal '2.0 * wkInversionFractal(vec3(0.25 * p - 1.0, 0.2), 7, 0.78)'
 welkin sweep mist --vary wkValue=wkValue,wkSimplex,wkCellular --vary 20:47=0.46,0.2 --size 288x162 -o sweep.png
 
 sed -n 's/^\$ \(welkin .*\.png\)$/\1/p' "$docs/debugging.md" | sh -e >/dev/null
+
+# The tutorial's first GLSL block is its shader.
+awk '/^```/ { if (inside) exit; inside = /glsl/; next } inside' "$docs/tutorial.md" >hills.glsl
+sed -n 's/^\(\$ \)*\(welkin .* hills.*\.png\)$/\2/p' "$docs/tutorial.md" | sh -e >/dev/null
 
 mkdir -p "$docs/images"
 for picture in *.png; do
