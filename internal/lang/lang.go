@@ -51,16 +51,13 @@ void main() {
 // Cg is the Dialect of a Unit in Cg or HLSL.
 const Cg = syntax.Cg
 
-// A Linker shows a host the shader that has been checked, so that it can write a main to suit.
-type Linker = check.Linker
-
 // A Unit is all that goes into one program.
 type Unit struct {
 	// Files are read in order, as one text. There is at least one, and the first may have a #version line.
 	Files []File
 	// Host is GLSL without directives that declares what the shader may use undeclared. The shader's
 	// macros do not reach it, and the shader's declarations hide it. But in GLSL, a uniform or an input with no value
-	// takes that of the variable that it hides, if they have one type.
+	// takes that of the variable that it hides, or the default of the uniform, if they have one type.
 	Host    string
 	Defines []Define
 	// Dialect is Cg, or else the #version line picks one of GLSL's.
@@ -195,9 +192,12 @@ func (c *compilation) define(p *preprocess.Preprocessor) {
 func (c *compilation) global(v *tree.Var) {
 	switch given := c.supplied[v.Name]; {
 	case c.Dialect == Cg:
-	case !c.inShader && v.Storage == tree.Global:
+	case !c.inShader && (v.Storage == tree.Global || v.Storage == tree.Uniform && v.Init != nil):
 		c.supplied[v.Name] = v
-	case given != nil && v.Init == nil && (v.Storage == tree.Uniform || v.Storage == tree.Input) && types.Identical(v.Type, given.Type):
+	case given == nil || v.Init != nil || !types.Identical(v.Type, given.Type):
+	case given.Storage == tree.Uniform && v.Storage == tree.Uniform:
+		v.Init = given.Init
+	case v.Storage == tree.Uniform || v.Storage == tree.Input:
 		given.Used, v.Storage, v.Init = true, tree.Global, &tree.Ref{Typed: tree.Typed{At: v.At, T: v.Type}, Var: given}
 	}
 	if c.Parameters != nil {
@@ -234,7 +234,7 @@ func (c *compilation) link() {
 		return
 	}
 	c.log.Stage = diag.Unsupported
-	if main := c.Link(c.checker.Linker()); len(c.log.Errors) == 0 {
+	if main := c.Link(Linker{c.checker.Linker(), c.Parameters}); len(c.log.Errors) == 0 {
 		c.implicit("<main>", main, "", c.Dialect)
 	}
 }

@@ -13,6 +13,8 @@ import (
 // outputs are ordinary variables there, and so give their values to the fragment shader's inputs.
 type Vertex struct {
 	File File
+	// Directives, if there are any, are read before the File.
+	Directives string
 	// Link returns the GLSL of the next layer, which runs the vertex shader's main and interpolates its outputs.
 	Link func(outputs []*tree.Var) string
 }
@@ -20,7 +22,11 @@ type Vertex struct {
 func (c *compilation) vertex() {
 	p := preprocess.New(&c.log, c.names, c.Include, c.Budget)
 	c.define(p)
-	tokens := p.Run([]File{c.Vertex.File})
+	files := []File{c.Vertex.File}
+	if c.Vertex.Directives != "" {
+		files = slices.Insert(files, 0, File{Name: "<vertex>", Text: []byte(c.Vertex.Directives)})
+	}
+	tokens := p.Run(files)
 	if len(c.log.Errors) > 0 {
 		c.log.Stop()
 	}

@@ -37,7 +37,7 @@ func (r *reader) blendArgument(words []string) (argument string) {
 	return argument
 }
 
-// blendArguments returns the factors and the operation for welkin_blend in host.glsl, as Cg, or "" if the
+// blendArguments returns the factors and the operation for welkin_blend in host.glsl, as Cg or GLSL, or "" if the
 // pass does not blend. A property is read as the shader runs, so setting it changes the blend.
 func (r *reader) blendArguments(pass *block) string {
 	var factors *blend
@@ -52,7 +52,7 @@ func (r *reader) blendArguments(pass *block) string {
 		if _, err := strconv.Atoi(argument); err == nil {
 			return argument
 		} else if slices.ContainsFunc(r.properties, func(p Property) bool { return p.Name == argument && p.Kind <= Integer }) {
-			return "(int)" + argument
+			return "int(" + argument + ")"
 		}
 		return otherwise
 	}

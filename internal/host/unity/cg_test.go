@@ -31,6 +31,11 @@ var values = []struct {
 	{"struct S { float2 a; int b[2]; float2x2 m; }; | S s = (S)0, t = (S)(2.5 + z); return float4(s.a.y, t.a.y, t.b[1], t.m[0][1]);", [4]float64{0, 2.5, 2, 2.5}},
 	{"float f(out float3 a, inout int b) { a = float3(1, 2, 3); return b++; } | float2 a; float b = 2.5; int w; float r = f(a, b) + modf(4.25, w); return float4(a.y, b, w, r);", [4]float64{2, 3, 4, 2.25}},
 
+	{"float2 u = float2(1, 2) + z; float a[4] = {3, u * 2, 5}; float4 c; c = {a[2], a[3], u}; return c;", [4]float64{4, 5, 1, 2}},
+	{"static const int a[3] = {float2(1, 2), 3}; | float b[a[1]]; float2x2 m = {1, 2, 3, 4}; float3x3 q = {0, m, m}; return float4(q[1], a[1]);", [4]float64{3, 4, 1, 2}},
+	{"vector<float, 3> a = 1; matrix<half, 2, 3> m = 2; return float4(mul(m, a), ((vector)3).xx);", [4]float64{6, 6, 3, 3}},
+	{"float3 vector = {1, 2, 3}; float sample(float linear) { return linear; } | float matrix = 4, unsigned = 1; unsigned *= 2; return float4((vector).xy, sample(matrix), matrix < unsigned);", [4]float64{1, 2, 4, 0}},
+
 	// Operators.
 	{"float4(fmod(-0.25, 1), fmod(z - 0.25, 1), 5.5 % -2, -7 % 3)", [4]float64{-0.25, -0.25, 1.5, -1}},
 	{"float4 v = float4(1, 2, 3, 4) + z; v %= 3; return v;", [4]float64{1, 2, 0, 1}},

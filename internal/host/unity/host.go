@@ -1,7 +1,9 @@
 package unity
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 
 	"github.com/welkin-gfx/welkin/internal/host"
 	"github.com/welkin-gfx/welkin/internal/lang/param"
@@ -18,18 +20,24 @@ func read(b *host.Builder, source host.Source) error {
 		return err
 	}
 	b.Image.Unit, b.Image.Defines, b.Image.Channels = shader.Unit, shader.Defines, nil
-	shapes := map[Kind]texture.Shape{Texture2D: texture.Flat, Texture3D: texture.Volume, TextureCube: texture.Cube}
+	maps.Copy(b.Image.Inputs, sceneInputs(shader.Grabbed))
+	for name, description := range cameraParameters {
+		b.Image.Annotations[name] = []param.Annotation{{At: shader.Start, Description: description, Exposed: true}}
+	}
 	for _, p := range shader.Properties {
-		if shape, isTexture := shapes[p.Kind]; isTexture {
-			colour := [4]float32{float32(p.Default[0]), float32(p.Default[1]), float32(p.Default[2]), float32(p.Default[3])}
-			input := host.Flat(shape, colour)
-			if colour == [4]float32{} {
-				input.Warning = fmt.Sprintf("the texture %s is black until you bind a picture with --channel %[1]s=FILE", p.Name)
-			}
-			b.Image.Inputs[p.Name] = input
-		} else {
+		if shape, isTexture := shapes[p.Kind]; !isTexture {
 			b.Image.Annotations[p.Name] = []param.Annotation{p.Annotation}
+		} else if _, ofScene := b.Image.Inputs[p.Name]; !ofScene {
+			b.Image.Inputs[p.Name] = standIn(p.Name, shape, p.Default, "a material or a script would bind a picture")
 		}
 	}
 	return nil
+}
+
+// standIn returns a texture of one colour, which warns if it is sampled.
+func standIn(name string, shape texture.Shape, colour []float64, inUnity string) host.Input {
+	input := host.Flat(shape, [4]float32{float32(colour[0]), float32(colour[1]), float32(colour[2]), float32(colour[3])})
+	looks := cmp.Or(map[[3]float64]string{{}: "black", {1, 1, 1}: "white", {1, 0, 0}: "red", {0.5, 0.5, 1}: "flat"}[[3]float64(colour)], "grey")
+	input.Warning = fmt.Sprintf("in Unity, %s to %s; here it is %s until you bind one with --channel %[2]s=FILE", inUnity, name, looks)
+	return input
 }

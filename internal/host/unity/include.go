@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/welkin-gfx/welkin/internal/lang"
@@ -37,10 +36,15 @@ var headers = map[string]string{
 	"unityshaderutilities.cginc": "UnityCG.cginc", "unitylightingcommon.cginc": "UnityCG.cginc",
 	"unitycustomrendertexture.cginc": "UnityCustomRenderTexture.cginc",
 	"lighting.cginc":                 "UnityCG.cginc", "autolight.cginc": "UnityCG.cginc", "unitystandardbrdf.cginc": "UnityCG.cginc",
+	"unitystandardutils.cginc": "UnityCG.cginc", "unitycg.glslinc": "UnityCG.glslinc",
 }
 
-// unlitFiles are the files of the scriptable pipelines that an unlit shader needs.
-var unlitFiles = []string{"core.hlsl", "common.hlsl", "spacetransforms.hlsl", "unityinstancing.hlsl", "macros.hlsl"}
+// packageHeaders is the same for the files of the scriptable pipelines that an unlit shader or an image effect needs.
+var packageHeaders = map[string]string{
+	"core.hlsl": "Core.hlsl", "common.hlsl": "Core.hlsl", "spacetransforms.hlsl": "Core.hlsl", "unityinstancing.hlsl": "Core.hlsl",
+	"macros.hlsl": "Core.hlsl", "blit.hlsl": "Blit.hlsl",
+	"declaredepthtexture.hlsl": "DeclareDepthTexture.hlsl", "declareopaquetexture.hlsl": "DeclareOpaqueTexture.hlsl",
+}
 
 var errPipeline = errors.New("it is part of Unity's render pipeline, and welkin draws one unlit quad")
 
@@ -62,8 +66,8 @@ func includer(find lang.Includer) lang.Includer {
 		switch inPackage := strings.HasPrefix(name, "Packages/com.unity."); {
 		case headers[base] != "":
 			return header(headers[base]), nil
-		case inPackage && slices.Contains(unlitFiles, base):
-			return header("Core.hlsl"), nil
+		case inPackage && packageHeaders[base] != "":
+			return header(packageHeaders[base]), nil
 		case inPackage || strings.HasPrefix(name, "Unity") && strings.HasSuffix(name, ".cginc"):
 			err = errPipeline
 		}

@@ -46,9 +46,11 @@ type linker struct {
 	pipeline
 	whole *diag.File
 	text  strings.Builder
+	// numbered is set if each corner's z is its row in _FrustumCornersES, as the script that sets that matrix draws it.
+	numbered bool
 }
 
-func (p pipeline) link(shader lang.Linker) string {
+func (p pipeline) newLinker(shader lang.Linker) *linker {
 	l := &linker{Linker: shader, pipeline: p}
 	// The compiler has read only stretches of the file, and messages may point anywhere in it.
 	l.whole = &diag.File{Name: p.file.Name, Text: p.file.Text}
@@ -56,6 +58,12 @@ func (p pipeline) link(shader lang.Linker) string {
 	if p.skipped.Start != 0 {
 		l.Log.Warnf(l.place(p.skipped), "only the first pass is drawn, and not this one")
 	}
+	return l
+}
+
+// link writes the main of a pass in Cg.
+func (p pipeline) link(shader lang.Linker) string {
+	l := p.newLinker(shader)
 	if _, ok := l.Function(p.fragment.name); !ok && !p.fragment.named {
 		p.fragment.name = cmp.Or(l.onlyPixelFunction(), p.fragment.name)
 	}
@@ -66,16 +74,19 @@ func (p pipeline) link(shader lang.Linker) string {
 	}
 	l.Log.Blame = fragment.At
 	stages := []*tree.Func{fragment.Func}
+	if hasVertex {
+		stages = append(stages, vertex.Func)
+	}
+	l.setScene(stages)
 	l.line("void main() {")
 	l.line("float4 welkin_pixel = welkin_fragCoord();")
 	l.line("float2 welkin_uv = welkin_pixel.xy / welkin_resolution.xy;")
 	varying := func(p port) string { return l.attribute(p, "welkin_uv") }
 	if hasVertex {
-		stages, varying = append(stages, vertex.Func), l.corners(vertex)
+		varying = l.corners(vertex)
 	}
 	l.shade(fragment, varying)
 	l.line("}")
-	l.needs(stages)
 	return l.text.String()
 }
 
@@ -198,6 +209,9 @@ func (l *linker) attribute(p port, uv string) string {
 	}
 	switch name, _ := split(p.Name); name {
 	case "POSITION":
+		if l.numbered {
+			return fmt.Sprintf("float4(%s - 0.5, lerp(3 - %[1]s.x, %[1]s.x, %[1]s.y), 1)", uv)
+		}
 		return "float4(" + uv + " - 0.5, 0, 1)"
 	case "TEXCOORD", "":
 		return "float4(" + uv + ", 0, 1)"
@@ -213,6 +227,18 @@ func (l *linker) attribute(p port, uv string) string {
 	l.Log.Errorf(p.At, "%s needs a mesh, and welkin draws one flat quad", p.Name).
 		Hint("the quad has POSITION, TEXCOORDn, COLOR, NORMAL and TANGENT")
 	return "0"
+}
+
+// writtenGlobals returns the globals that a function names and that any code changes.
+func writtenGlobals(f *tree.Func) []*tree.Var {
+	var found []*tree.Var
+	seen := map[*tree.Var]bool{}
+	tree.Reach(f.Body, func(node tree.Node) {
+		if r, ok := node.(*tree.Ref); ok && r.Var.Storage == tree.Global && r.Var.Written && !seen[r.Var] {
+			found, seen[r.Var] = append(found, r.Var), true
+		}
+	})
+	return found
 }
 
 // corners runs the vertex function four times. It returns a function that interpolates an output.
@@ -239,15 +265,18 @@ func (l *linker) corners(vertex check.Signature) func(port) string {
 		from := outputs[0][i]
 		value := from.path
 		if from.typ.Kind == types.KindFloat && !from.Flat && !p.Flat {
-			// Bilinear, in a form that is exact for constants and for the uv itself.
-			value = fmt.Sprintf("%[1]s + (%[2]s - %[1]s) * welkin_uv.x + ((%[3]s - %[1]s) + ((%[4]s - %[3]s) - (%[2]s - %[1]s)) * welkin_uv.x) * welkin_uv.y",
-				from.path, outputs[1][i].path, outputs[2][i].path, outputs[3][i].path)
+			value = bilinear(from.path, outputs[1][i].path, outputs[2][i].path, outputs[3][i].path)
 		}
 		if from.typ != p.typ && (from.typ.IsMatrix() || p.typ.IsMatrix()) {
 			l.Log.Errorf(p.At, "this input is %s, but the vertex function's output is %s", p.typ, from.typ)
 		}
 		return widen(value, from.typ, p.typ.Rows)
 	}
+}
+
+// bilinear interpolates four corners at welkin_uv, in a form that is exact for constants and for the uv itself.
+func bilinear(corners ...any) string {
+	return fmt.Sprintf("%[1]s + (%[2]s - %[1]s) * welkin_uv.x + ((%[3]s - %[1]s) + ((%[4]s - %[3]s) - (%[2]s - %[1]s)) * welkin_uv.x) * welkin_uv.y", corners...)
 }
 
 // widen gives a vector the components that it lacks, from (0, 0, 0, 1).

@@ -23,19 +23,11 @@ func (b *block) passes() []*block {
 func (r *reader) choosePass(root *block) (pass, next *block) {
 	passes := root.passes()
 	if len(passes) == 0 {
-		r.log.Errorf(root.word.At, "this shader has no pass with a CGPROGRAM or an HLSLPROGRAM that draws colour").
+		r.log.Errorf(root.word.At, "this shader has no pass with a CGPROGRAM, an HLSLPROGRAM or a GLSLPROGRAM that draws colour").
 			Hint("welkin does not draw fixed-function passes, nor those that UsePass or Fallback borrow")
 		r.log.Stop()
 	}
 	pass = passes[0]
-	if pass.program.keyword == "GLSLPROGRAM" {
-		r.log.Fatalf(pass.program.at, "a GLSLPROGRAM is not supported: save its fragment shader as a file of its own")
-	}
-	for b := pass; b != nil; b = b.parent {
-		if b.grab.Start != 0 && b.grab.Start < pass.program.at.Start {
-			r.log.Fatalf(b.grab, "a GrabPass needs the scene behind the object, and welkin draws one quad with no scene")
-		}
-	}
 	if len(passes) > 1 {
 		next = passes[1]
 	}

@@ -10,6 +10,8 @@ import (
 
 	"github.com/welkin-gfx/welkin/internal/lang/param"
 	"github.com/welkin-gfx/welkin/internal/lang/syntax"
+	"github.com/welkin-gfx/welkin/internal/lang/types"
+	"github.com/welkin-gfx/welkin/internal/texture"
 )
 
 // A Kind is the type of a property.
@@ -31,6 +33,8 @@ var kinds = map[string]Kind{
 	"float": Float, "int": Float, "range": Range, "integer": Integer, "color": Colour, "vector": Vector,
 	"2d": Texture2D, "rect": Texture2D, "any": Texture2D, "3d": Texture3D, "cube": TextureCube,
 }
+
+var shapes = map[Kind]texture.Shape{Texture2D: texture.Flat, Texture3D: texture.Volume, TextureCube: texture.Cube}
 
 // A Property is a uniform that a material would set.
 type Property struct {
@@ -179,32 +183,34 @@ func (r *reader) number() float64 {
 	return sign * value
 }
 
-// declarations returns the properties as Cg, with the tiling and the texel size of each 2D texture.
-func declarations(properties []Property) string {
+// declarations returns the properties as code, with the tiling, the texel size and the HDR instructions of the textures.
+func declarations(properties []Property, dialect syntax.Dialect) string {
 	var text strings.Builder
 	taken := map[string]bool{}
 	for _, p := range properties {
 		taken[p.Name] = true
 	}
+	spell := func(glsl string) string { return dialect.TypeName(types.Named(glsl)) }
+	derived := map[bool]string{true: "static const float4", false: "vec4"}[dialect == syntax.Cg]
 	for _, p := range properties {
+		beside := func(kind, suffix, value string) {
+			if !taken[p.Name+suffix] {
+				fmt.Fprintf(&text, "%s %s%s = %s;\n", kind, p.Name, suffix, value)
+			}
+		}
 		switch d := p.Default; p.Kind {
 		case Float, Range:
-			fmt.Fprintf(&text, "float %s = %.17e;\n", p.Name, d[0])
+			fmt.Fprintf(&text, "uniform float %s = %.17e;\n", p.Name, d[0])
 		case Integer:
-			fmt.Fprintf(&text, "int %s = %.17e;\n", p.Name, d[0])
+			fmt.Fprintf(&text, "uniform int %s = int(%.17e);\n", p.Name, d[0])
 		case Colour, Vector:
-			fmt.Fprintf(&text, "float4 %s = {%.17e, %.17e, %.17e, %.17e};\n", p.Name, d[0], d[1], d[2], d[3])
-		case Texture3D:
-			fmt.Fprintf(&text, "sampler3D %s;\n", p.Name)
-		case TextureCube:
-			fmt.Fprintf(&text, "samplerCUBE %s;\n", p.Name)
-		case Texture2D:
-			fmt.Fprintf(&text, "sampler2D %s;\n", p.Name)
-			if !taken[p.Name+"_ST"] {
-				fmt.Fprintf(&text, "float4 %s_ST = {1, 1, 0, 0};\n", p.Name)
-			}
-			if !taken[p.Name+"_TexelSize"] {
-				fmt.Fprintf(&text, "static const float4 %s_TexelSize = welkin_texelSize(%[1]s);\n", p.Name)
+			fmt.Fprintf(&text, "uniform %s %s = {%.17e, %.17e, %.17e, %.17e};\n", spell("vec4"), p.Name, d[0], d[1], d[2], d[3])
+		default:
+			fmt.Fprintf(&text, "uniform %s %s;\n", spell(shapes[p.Kind].SamplerType()), p.Name)
+			beside("uniform "+spell("vec4"), "_HDR", "{1, 1, 0, 0}")
+			if p.Kind == Texture2D {
+				beside("uniform "+spell("vec4"), "_ST", "{1, 1, 0, 0}")
+				beside(derived, "_TexelSize", "welkin_texelSize("+p.Name+")")
 			}
 		}
 	}

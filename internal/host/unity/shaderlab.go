@@ -27,6 +27,7 @@ type reader struct {
 	tok, previous token
 
 	properties  []Property
+	grabbed     []string // the textures of the GrabPasses
 	pragmaWords int
 }
 
@@ -46,7 +47,6 @@ type block struct {
 	tags     map[string]string // in lower case
 	blend    *blend            // nil if the block has no Blend command
 	blendOp  string            // empty if it has no BlendOp command
-	grab     diag.Span         // of a GrabPass
 }
 
 // A code is a stretch of Cg.
@@ -151,7 +151,7 @@ func (r *reader) contents(b *block, depth int) {
 		case word.is("BlendOp") && r.isForFirstTarget():
 			b.blendOp = r.blendArgument(blendOps)
 		case word.is("GrabPass"):
-			b.grab = word.At
+			r.grabPass(depth)
 		case codeEnds[word.text] != "":
 			r.addCode(b, word)
 		case word.is("Shader") && r.tok.quoted:
@@ -173,6 +173,18 @@ func (r *reader) nested(b *block, open token, depth int) {
 	}
 	if r.contents(b, depth+1); !r.accept(syntax.RBrace) {
 		r.log.Fatalf(open.At, "this '{' is never closed")
+	}
+}
+
+// grabPass notes the texture that would hold the picture behind the object.
+func (r *reader) grabPass(depth int) {
+	if open := r.tok; r.accept(syntax.LBrace) {
+		name := "_GrabTexture"
+		if r.tok.quoted {
+			name = r.tok.text
+		}
+		r.grabbed = append(r.grabbed, name)
+		r.nested(&block{}, open, depth)
 	}
 }
 

@@ -3,7 +3,8 @@
 // It picks one pass, and hands the compiler that pass's stretches of the file, so that messages have
 // the file's own lines. Unity's variables and functions, and then the properties, are libraries in
 // scopes around the shader. Once the shader has been checked, link writes a main that runs the vertex
-// function at the corners of a quad that fills the picture, and the fragment function between them.
+// function at the corners of a quad that fills the picture, and the fragment function between them. A GLSLPROGRAM is
+// linked in glsl.go.
 package unity
 
 import (
@@ -13,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/welkin-gfx/welkin/internal/lang"
+	"github.com/welkin-gfx/welkin/internal/lang/diag"
 	"github.com/welkin-gfx/welkin/internal/lang/param"
 	"github.com/welkin-gfx/welkin/internal/lang/syntax"
 )
@@ -21,6 +23,8 @@ import (
 type Shader struct {
 	Unit       lang.Unit
 	Properties []Property
+	Grabbed    []string      // the textures that a GrabPass would fill
+	Start      diag.Location // of the file's first word
 	// Defines gives the unit's under some settings, since a property may switch a keyword.
 	Defines func(param.Settings) []lang.Define
 }
@@ -67,30 +71,42 @@ func Load(file lang.File, options Options) (*Shader, error) {
 }
 
 func (r *reader) load(options Options) *Shader {
-	pass, next := r.choosePass(r.document())
-	unit := lang.Unit{Dialect: lang.Cg, Host: builtin("host.glsl"), Include: includer(options.Include)}
-	unit.Libraries = []string{builtin("library.cg")}
-	unit.Files = []lang.File{header("HLSLSupport.cginc")}
+	root := r.document()
+	pass, next := r.choosePass(root)
 	if pass.program.keyword == "" {
-		unit.Libraries, unit.Files = append(unit.Libraries, builtin("bare.cg")), append(unit.Files, header("UnityCG.cginc"))
 		r.properties = []Property{{Name: "_MainTex", Kind: Texture2D, Default: textureColour("white")}}
 	}
-	unit.Libraries = append(unit.Libraries, declarations(r.properties))
-
 	var pragmas []pragma
 	for _, code := range pass.code() {
-		unit.Files = append(unit.Files, lang.File{Name: r.file.Name, Text: r.file.Text[:code.end], Start: code.start})
 		pragmas = append(pragmas, code.pragmas...)
 	}
-	properties := r.properties
-	defines := func(settings param.Settings) []lang.Define {
-		return append(keywords(pragmas, properties, settings, options.Defines), options.Defines...)
-	}
-	unit.Defines = defines(param.Settings{})
 	p := r.pipeline(pass, pragmas)
 	if next != nil {
 		p.skipped = next.program.at
 	}
-	unit.Link = p.link
-	return &Shader{Unit: unit, Properties: properties, Defines: defines}
+	unit := lang.Unit{Host: builtin("host.glsl") + builtin("camera.glsl"), Include: includer(options.Include)}
+	if pass.program.keyword == "GLSLPROGRAM" {
+		r.addGLSL(&unit, pass, p)
+	} else {
+		r.addCg(&unit, pass, p)
+	}
+	properties, own := r.properties, unit.Defines
+	defines := func(settings param.Settings) []lang.Define {
+		return slices.Concat(own, keywords(pragmas, properties, settings, options.Defines), options.Defines)
+	}
+	unit.Defines = defines(param.Settings{})
+	return &Shader{Unit: unit, Properties: properties, Grabbed: r.grabbed, Start: r.log.Sources.Locate(root.word.At.Start), Defines: defines}
+}
+
+func (r *reader) addCg(unit *lang.Unit, pass *block, p pipeline) {
+	unit.Dialect, unit.Link = lang.Cg, p.link
+	unit.Host += "layout(location = 0) out vec4 welkin_colour;\n"
+	unit.Libraries, unit.Files = []string{builtin("library.cg") + builtin("colour.cg")}, []lang.File{header("HLSLSupport.cginc")}
+	if pass.program.keyword == "" {
+		unit.Libraries, unit.Files = append(unit.Libraries, builtin("bare.cg")), append(unit.Files, header("UnityCG.cginc"))
+	}
+	unit.Libraries = append(unit.Libraries, declarations(r.properties, lang.Cg))
+	for _, code := range pass.code() {
+		unit.Files = append(unit.Files, lang.File{Name: r.file.Name, Text: r.file.Text[:code.end], Start: code.start})
+	}
 }

@@ -84,6 +84,25 @@ var passes = []struct {
 		Pass { CGPROGRAM /* ENDCG */ float3 frag() : COLOR { return K; } ENDCG } }
 		CGINCLUDE static const float K = 5; ENDCG HLSLINCLUDE broken ENDHLSL
 		SubShader { Pass { CGPROGRAM broken ENDCG } } Fallback "Diffuse" }`, [4]float64{5, 5, 5, 1}},
+	{"digits", lab("", "", "float4 frag() : COLOR { return float4(255 * EncodeFloatRGBA(0.5).xy, DecodeFloatRG(float2(51, 102) / 255), DecodeFloatRGBA(EncodeFloatRGBA(0.3))); }"),
+		[4]float64{127, 127, 0.2 + 0.4/255, 0.3}},
+	{"depth and normal", lab("", "", `float4 frag() : COLOR { float d; float3 n; float4 packed = EncodeDepthNormal(0.25, float3(0.6, 0, 0.8));
+		DecodeDepthNormal(packed, d, n); return float4(n.xz, d, packed.x); }`), [4]float64{0.6, 0.8, 0.25, 0.5 + 0.5/3/1.7777}},
+	{"HDR", lab(`_S ("", Cube) = "" {}`, "", `half4 _S_HDR; float4 frag() : COLOR { float4 m = UnityEncodeRGBM(float3(1, 2, 3), 8);
+		return float4(DecodeHDR(m, float4(8, 1, 0, 1)).xz, 255 * m.a, DecodeHDR(0.5, _S_HDR).x); }`), [4]float64{1, 3, 96, 0.5}},
+	{"GLSL", `Shader "x" { Properties { _C ("", Color) = (1, 2, 3, 0.5) _S ("", Float) = 5 } SubShader { Pass { Blend [_S] OneMinusSrcAlpha GLSLPROGRAM
+		#version 120
+		#include "UnityCG.glslinc"
+		uniform vec4 _C, _Time;
+		varying vec2 taps[2];
+		#ifdef VERTEX
+		attribute vec4 Tangent;
+		void main() { taps[1] = gl_Vertex.xy * _C.y * Tangent.x; gl_TexCoord[0] = gl_MultiTexCoord0; gl_Position = gl_ModelViewProjectionMatrix * gl_Vertex; }
+		#endif
+		#ifdef FRAGMENT
+		void main() { gl_FragColor = vec4(taps[1].x, gl_TexCoord[0].y, _Time.y, 1) * _C; }
+		#endif
+		ENDGLSL } } }`, [4]float64{-0.125, 0.3125, 3, 0.5}},
 	{"scriptable pipeline", `Shader "x" { Properties { _Tint ("", Color) = (1, 2, 3, 4) } SubShader { Pass { HLSLPROGRAM
 		#include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Core.hlsl"
 		CBUFFER_START(UnityPerMaterial) real4 _Tint; CBUFFER_END
@@ -97,7 +116,7 @@ func TestPasses(t *testing.T) {
 	for _, test := range passes {
 		t.Run(test.name, func(t *testing.T) {
 			near(t, shadertest.Pixels(t, test.source, shadertest.Size(4, 8).AtTime(2))[2*4+1], test.want)
-			if warnings := messages(test.source); warnings != "" {
+			if warnings := messages(test.source); (warnings != "") != strings.Contains(test.name, "textures") {
 				t.Error(warnings)
 			}
 		})
@@ -162,15 +181,18 @@ func TestTextureFunctions(t *testing.T) {
 	}
 	for code, want := range map[string]float64{
 		"tex2D(_T, at)": 1,
-		"tex2D(_T, at + _T_TexelSize.xy * float2(0.5, 0))":       0.5,
-		"tex2Dproj(_T, float4(at * 3, 7, 3))":                    1,
-		"tex2Dlod(_T, float4(0.125, 0.75, 7, 1))":                0.25,
-		"tex2Dbias(_T, float4(at + pixel / 8, 7, -9))":           1,
-		"tex2Dgrad(_T, float2(0.125, 0.75), float2(0.25, 0), 0)": 0.25,
-		"_T.Sample(state, at)":                                   1,
-		"_T.SampleLevel(state, float2(0.125, 0.75), 1)":          0.25,
-		"_T.Load(int3(0, 3, 0))":                                 1,
-		"_T_TexelSize.z / _T_TexelSize.w":                        2,
+		"tex2D(_T, at + _T_TexelSize.xy * float2(0.5, 0))":                             0.5,
+		"tex2Dproj(_T, float4(at * 3, 7, 3))":                                          1,
+		"tex2Dlod(_T, float4(0.125, 0.75, 7, 1))":                                      0.25,
+		"tex2Dbias(_T, float4(at + pixel / 8, 7, -9))":                                 1,
+		"tex2Dgrad(_T, float2(0.125, 0.75), float2(0.25, 0), 0)":                       0.25,
+		"_T.Sample(state, at)":                                                         1,
+		"_T.SampleLevel(state, float2(0.125, 0.75), 1)":                                0.25,
+		"_T.Load(int3(0, 3, 0))":                                                       1,
+		"tex1D(_T, at.x) + tex1Dlod(_T, float4(0.125, 7, 7, 1))":                       0.125,
+		"(_T.GetDimensions(pixel.x, pixel.y), pixel.x + pixel.y / 8)":                  8.5,
+		"(_T.GetDimensions(1, at.x, at.y, pixel.x), at.x * 100 + at.y * 10 + pixel.x)": 424,
+		"_T_TexelSize.z / _T_TexelSize.w":                                              2,
 	} {
 		source := lab(`_T ("", 2D) = "" {}`, "", "Texture2D<float4> _T; SamplerState state;\n"+
 			"float4 frag(float2 pixel : VPOS) : COLOR { float2 at = {0.5 / 8, 3.5 / 4}; pixel -= 0.5; return "+code+"; }")
@@ -189,13 +211,17 @@ var refusals = []struct{ source, want string }{
 	{lab("", "", "#pragma geometry g"), ":2:9: error: a geometry stage needs a mesh"},
 	{lab("", "", "float4 vert(uint n : SV_VertexID) : SV_POSITION { return n; }"+white), ":2:22: error: SV_VERTEXID needs a mesh"},
 	{lab("", "", "float4 vert(appdata_base v) : SV_POSITION { return v.normal.x; }"+white), ":2:52: warning: this shader is meant for a mesh"},
-	{lab("", "", "sampler2D _CameraDepthTexture;\nfloat4 frag() : COLOR { return tex2D(_CameraDepthTexture, 0); }"), ":3:38: error: _CameraDepthTexture is a depth texture"},
 	{lab("", "", `#include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/RealtimeLights.hlsl"`), "part of Unity's render pipeline"},
 	{lab("", "", `#include "gone.cginc"`), `:2:10: error: cannot include "gone.cginc"`},
-	{"Shader \"s\" { SubShader {\nGrabPass { } Pass { CGPROGRAM ENDCG } } }", ":2:1: error: a GrabPass needs the scene"},
 	{`Shader "s" { SubShader { Pass { Color (1, 0, 0, 1) } } }`, "fixed-function"},
 	{lab("", "", white+"\nENDCG } Pass { CGPROGRAM"), ":4:16: warning: only the first pass is drawn"},
-	{lab(`_T ("", 2D) = "black" {}`, "", "float4 frag() : COLOR { return tex2D(_T, 0); }"), "_T is black until you bind"},
+	{lab(`_T ("", 2D) = "black" {}`, "", "float4 frag() : COLOR { return tex2D(_T, 0); }"), "picture to _T; here it is black until you bind"},
+	{lab(`_T ("", 2D) = "white" {}`, "", "float4 frag() : COLOR { return tex2D(_T, 0); }"), "a material or a script would bind a picture to _T; here it is white"},
+	{`Shader "s" { SubShader { GrabPass { "_B" } Pass { CGPROGRAM sampler2D _B; float4 frag() : COLOR { return tex2D(_B, 0); } ENDCG } } }`, "picture of the scene to _B"},
+	{lab("", "", "float4 frag() : COLOR { return _FrustumCornersRay[0]; }"), "--set wkCameraPosition"},
+	{lab("", "", "Texture2D _T; float4 frag() : COLOR { float w; _T.GetDimensions(w); return w; }"), "'GetDimensions' of a sampler2D cannot take (float)"},
+	{`Shader "s" { SubShader { Pass { GLSLPROGRAM` + "\nvoid main() { oops; } ENDGLSL } } }", ":2:15: error: 'oops' is not declared"},
+	{`Shader "s" { SubShader { Pass { GLSLPROGRAM ENDGLSL } } }`, "has no main"},
 	{lab("", "", "#pragma fragment farg"+white), ":2:18: error: the fragment function 'farg' is not defined"},
 	{lab("", "", "float4 vert() : SV_POSITION { return 0; }\nfloat4 frag(float2 uv : TEXCOORD3) : COLOR { return 0; }"), ":3:25: error: the vertex function 'vert' has no output"},
 	{lab("", "", "float frag() : SV_Depth { return 0; }"), "gives no colour"},

@@ -155,6 +155,8 @@ func (c *Checker) textureMethod(e *syntax.Call, method *syntax.Select) tree.Expr
 	f, known := textureMethods[name]
 	switch t := args[0].Type(); {
 	case anyInvalid(args...):
+	case t.Kind == types.KindSampler && name == "GetDimensions":
+		return c.translator(e).dimensions(args)
 	case t.Kind != types.KindSampler || !known:
 		c.errorf(method.Name.At, "%s has no method '%s'", t, name)
 	default:
@@ -168,6 +170,43 @@ func (c *Checker) textureMethod(e *syntax.Call, method *syntax.Select) tree.Expr
 		c.errorf(e.Span(), "'%s' of a %s cannot take (%s)", name, t, c.typeList(args[1:]))
 	}
 	return invalid(e)
+}
+
+// dimensions checks texture.GetDimensions(width, height) and its longer form, (level, width, height, levels).
+// A volume has a depth after its height.
+func (m translator) dimensions(args []tree.Expr) tree.Expr {
+	sides, first := 2, 1
+	if args[0].Type().Shape == types.Shape3D {
+		sides = 3
+	}
+	if len(args) == sides+3 {
+		first = 2
+	}
+	if first == 1 && len(args) != sides+1 || slices.ContainsFunc(args[1:], func(x tree.Expr) bool { return !x.Type().IsScalar() }) {
+		m.errorf(m.at, "'GetDimensions' of a %s cannot take (%s)", args[0].Type(), m.typeList(args[1:]))
+		return invalid(m)
+	} else if slices.ContainsFunc(args[first:], func(out tree.Expr) bool { return !m.write(out) }) {
+		return invalid(m)
+	}
+	return m.helper("dimensions", ^uint(0)<<first, args, func(x []tree.Expr) (*types.Type, tree.Stmt) {
+		side := func(level tree.Expr, i int) tree.Expr {
+			return m.swizzle(m.builtin("textureSize", types.Vector(types.KindInt, sides), x[0], m.as(level, types.Int)), i)
+		}
+		var stores []tree.Expr
+		top := m.constant(types.Int, 0)
+		level, longest := top, top
+		if first == 2 {
+			level = x[1]
+		}
+		for i, out := range x[first : first+sides] {
+			stores, longest = append(stores, m.store(out, m.as(side(level, i), out.Type()))), m.apply("max", longest, side(top, i))
+		}
+		if out := x[len(x)-1]; first == 2 {
+			levels := m.op(tree.Add, m.intrinsic("firstbithigh", longest), m.constant(types.Int, 1))
+			stores = append(stores, m.store(out, m.as(levels, out.Type())))
+		}
+		return types.Void, &tree.Eval{Placed: tree.Placed{At: m.at}, X: m.then(stores...)}
+	})
 }
 
 // An intrinsic is a function of Cg, as a formula in GLSL.

@@ -152,12 +152,55 @@ func (c *Checker) flatBraces(braces *syntax.Braces, t *types.Type) tree.Expr {
 	case given != t.Size:
 		c.errorf(braces.Span(), "%s needs %d components, but the braces hold %d", t, t.Size, given)
 	default:
-		if x := c.translator(braces).gather(t, &values); x != nil {
+		m, all := c.translator(braces), values
+		if x := m.gather(t, &values); x != nil {
 			return x
+		}
+		if t.Size <= maxSpread && !t.IsOpaque() && !slices.ContainsFunc(all, func(x tree.Expr) bool { return x.Type().IsOpaque() }) {
+			return m.regrouped(t, all)
 		}
 		c.errorf(values[0].Span(), "this %s does not fit the part of %s that comes next", values[0].Type(), t)
 	}
 	return invalid(braces)
+}
+
+// regrouped fills a t from the scalars of values that straddle its parts, as in float a[4] = {uv, uv}.
+func (m translator) regrouped(t *types.Type, values []tree.Expr) tree.Expr {
+	regroup := func(m translator, x ...tree.Expr) tree.Expr {
+		var scalars []tree.Expr
+		for _, value := range x {
+			scalars = m.scalars(scalars, value)
+		}
+		return m.gather(t, &scalars)
+	}
+	// A constant must stay one, and has no effects that repeating it would repeat.
+	if !slices.ContainsFunc(values, func(x tree.Expr) bool { return !x.IsConst() || !repeatable(x) && !plainList(x) }) {
+		return regroup(m, values...)
+	}
+	return m.viaFunction("regroup "+identity(t), regroup, 0, values...)
+}
+
+// plainList reports whether x is a constructor whose arguments are each small enough to repeat.
+func plainList(x tree.Expr) bool {
+	list, ok := x.(*tree.Construct)
+	return ok && !slices.ContainsFunc(list.Args, func(arg tree.Expr) bool { return !repeatable(arg) })
+}
+
+func (m translator) scalars(list []tree.Expr, x tree.Expr) []tree.Expr {
+	t := x.Type()
+	if t.IsScalar() {
+		return append(list, x)
+	}
+	for i, field := range t.Fields {
+		list = m.scalars(list, &tree.Member{Typed: typed(m, field.Type, x), X: x, Field: i})
+	}
+	if t.Kind != types.KindStruct {
+		_, count := t.Indexed()
+		for i := range count {
+			list = m.scalars(list, m.part(x, i))
+		}
+	}
+	return list
 }
 
 func (c *Checker) flatten(values []tree.Expr, e syntax.Expr) []tree.Expr {

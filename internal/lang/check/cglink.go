@@ -59,6 +59,15 @@ func (l Linker) Sees(v *tree.Var) bool {
 	return s != nil && s.variable == v
 }
 
+// HostVariable returns the outermost variable of a name, which the host must have declared.
+func (l Linker) HostVariable(name string) *tree.Var {
+	s := l.c.bindings[l.c.Names.Intern(name)]
+	for s.hides != nil {
+		s = s.hides
+	}
+	return s.variable
+}
+
 // Fields returns the semantics of a struct's fields.
 func (l Linker) Fields(t *types.Type) []Semantic {
 	if semantics := l.c.structs[t].semantics; len(semantics) == len(t.Fields) {

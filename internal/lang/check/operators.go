@@ -161,7 +161,8 @@ func (c *Checker) adviseOperands(report diag.Report, x, y tree.Expr) {
 }
 
 func (c *Checker) assign(e *syntax.Binary) tree.Expr {
-	target, value := c.expr(e.X), c.expr(e.Y)
+	target := c.expr(e.X)
+	value := c.initialiser(e.Y, target.Type())
 	if c.cg() && !anyInvalid(target, value) {
 		return c.cgAssign(e, target, value)
 	}

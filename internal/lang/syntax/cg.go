@@ -65,7 +65,7 @@ func CgType(word string) *types.Type {
 		return cgNumeric("float4")
 	case "matrix":
 		return cgNumeric("float4x4")
-	case "sampler", "sampler2D", "sampler2D_half", "sampler2D_float", "Texture2D":
+	case "sampler", "sampler1D", "sampler2D", "sampler2D_half", "sampler2D_float", "Texture2D":
 		return types.Named("sampler2D")
 	case "sampler3D", "sampler3D_half", "sampler3D_float", "Texture3D":
 		return types.Named("sampler3D")
@@ -167,6 +167,11 @@ func (p *parser) semantic() (name Token) {
 	return name
 }
 
+// atTemplate tells vector<float, 3> and matrix<float, 2, 2> from a comparison of a variable with such a name.
+func (p *parser) atTemplate() bool {
+	return (p.atWord("vector") || p.atWord("matrix")) && p.kindAt(p.at+1) == Less && p.kindAt(p.at+2) == TypeName && p.kindAt(p.at+3) == Comma
+}
+
 // cgTypeSpec reads the ways to name a type that take more than a word, and reports whether it met one.
 func (p *parser) cgTypeSpec(spec *TypeSpec) bool {
 	next := p.kindAt(p.at + 1)
@@ -180,6 +185,17 @@ func (p *parser) cgTypeSpec(spec *TypeSpec) bool {
 		p.next()
 		spec.Name = p.next()
 		spec.Name.Sym = p.names.Intern("u" + p.names.Text(spec.Name.Sym))
+	case p.atTemplate():
+		name := ""
+		for p.seek(p.at + 2); p.tok.Kind == TypeName || p.tok.Kind == Number || p.tok.Kind == Comma; {
+			if word := p.next(); word.Kind != Comma {
+				name += p.names.Spell(word)
+			} else if p.kindAt(p.at-2) == Number {
+				name += "x"
+			}
+		}
+		p.expect(Greater)
+		spec.Name.Sym = p.names.Intern(name)
 	case p.tok.Kind == Ident && next == Less && p.kindAt(p.at+2) == TypeName && p.kindAt(p.at+3) == Greater:
 		// Texture2D<float> gives four components too, and the unwanted ones are dropped.
 		p.seek(p.at + 4)

@@ -24,7 +24,7 @@ func (p *parser) atDeclaration() bool {
 	if p.tok.Kind == TypeName {
 		return p.kindAt(at) != LParen
 	}
-	if p.atWord("unsigned") {
+	if p.atWord("unsigned") && p.kindAt(at) == TypeName || p.atTemplate() {
 		return true
 	}
 	// In the loose dialect uint is no keyword, but uint, a; still declares a.

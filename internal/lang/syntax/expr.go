@@ -43,7 +43,12 @@ func (p *parser) assignment() Expr {
 	}
 	if p.tok.Kind.assigns() {
 		op := p.next()
-		y := p.assignment()
+		var y Expr
+		if p.dialect == Cg && op.Kind == Assign {
+			y = p.initialiser()
+		} else {
+			y = p.assignment()
+		}
 		p.leave()
 		return &Binary{p.over(start, x, y), op, x, y}
 	}

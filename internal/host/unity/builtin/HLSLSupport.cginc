@@ -33,6 +33,12 @@
 #define UNITY_SAMPLE_TEXCUBE_LOD(name, direction, level) name.SampleLevel(direction, level)
 #define UNITY_SAMPLE_SCREENSPACE_TEXTURE(name, uv) tex2D(name, uv)
 #define UNITY_SAMPLE_DEPTH(texel) (texel).r
+#define SAMPLE_DEPTH_TEXTURE(name, uv) tex2D(name, uv).r
+#define SAMPLE_DEPTH_TEXTURE_PROJ(name, place) tex2Dproj(name, place).r
+#define SAMPLE_DEPTH_TEXTURE_LOD(name, place) tex2Dlod(name, place).r
+#define SAMPLE_RAW_DEPTH_TEXTURE(name, uv) tex2D(name, uv)
+#define SAMPLE_RAW_DEPTH_TEXTURE_PROJ(name, place) tex2Dproj(name, place)
+#define SAMPLE_RAW_DEPTH_TEXTURE_LOD(name, place) tex2Dlod(name, place)
 
 // There is one instance and one eye.
 #define UNITY_VERTEX_INPUT_INSTANCE_ID

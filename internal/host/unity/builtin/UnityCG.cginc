@@ -1,4 +1,4 @@
-// welkin's own stand-in for UnityCG.cginc and its neighbours: the macros. The rest is in library.cg.
+// welkin's own stand-in for UnityCG.cginc and its neighbours: the macros. The rest is in library.cg and colour.cg.
 #pragma once
 #define UNITY_CG_INCLUDED
 
@@ -13,10 +13,12 @@
 
 #define TRANSFORM_TEX(uv, name) ((uv).xy * name##_ST.xy + name##_ST.zw)
 #define COMPUTE_EYEDEPTH(depth) depth = -UnityObjectToViewPos(v.vertex).z
+#define COMPUTE_DEPTH_01 (-UnityObjectToViewPos(v.vertex).z * _ProjectionParams.w)
+#define COMPUTE_VIEW_NORMAL normalize(mul((float3x3)UNITY_MATRIX_IT_MV, v.normal))
+#define TANGENT_SPACE_ROTATION \
+    float3 binormal = v.tangent.w * cross(normalize(v.normal), normalize(v.tangent.xyz)); \
+    float3x3 rotation = {v.tangent.xyz, binormal, v.normal}
 #define DECODE_EYEDEPTH(depth) LinearEyeDepth(depth)
-#define SAMPLE_DEPTH_TEXTURE(name, uv) tex2D(name, uv).r
-#define SAMPLE_DEPTH_TEXTURE_PROJ(name, place) tex2Dproj(name, place).r
-#define SAMPLE_DEPTH_TEXTURE_LOD(name, place) tex2Dlod(name, place).r
 
 // There is no fog, and nothing casts a shadow.
 #define UNITY_FOG_COORDS(number)

@@ -1,7 +1,6 @@
 // What the libraries and main take from GLSL.
 uniform vec3 iResolution;
 uniform float iTime, iTimeDelta;
-layout(location = 0) out vec4 welkin_colour;
 
 vec4 welkin_fragCoord() { return gl_FragCoord; }
 
