@@ -27,9 +27,6 @@ var canvasValues = map[uniform.Meaning]value{
 	uniform.Mouse: {"vec4", "vec4(u_mouse, 0.0, 0.0)"}, uniform.Date: {"vec4", "u_date"},
 }
 
-// maxTextures is how many names of the form u_texN are kept free. WebGL 2 promises a pass that many textures.
-const maxTextures = 16
-
 // maxBuffers is as many as welkin reads back.
 const maxBuffers = 32
 

@@ -145,6 +145,7 @@ func (d *describer) pass(p *shader.Pass) (pass webPass, err error) {
 	if err != nil {
 		return pass, err
 	}
+	d.checkSize(p, layout)
 	if pass.Steps = steps; p.HasFixedSize() || layout.Shape == texture.Cube {
 		pass.Size = [3]int{layout.Width, layout.Height, layout.Depth}
 	} else if p.Size != nil {

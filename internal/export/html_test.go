@@ -141,10 +141,14 @@ func (p pageTab) shows(program *shader.Program, frame render.Frame, levels int, 
 	}
 }
 
+// sixteenUnits makes the software renderer, which has more texture units, refuse what most real devices would.
+const sixteenUnits = `{ const gl = WebGL2RenderingContext.prototype, active = gl.activeTexture;
+	gl.activeTexture = function (unit) { if (unit >= this.TEXTURE16) throw new Error("more than 16 textures"); active.call(this, unit); }; }`
+
 func TestScenesInPage(t *testing.T) {
 	for _, name := range scene.Names() {
 		t.Run(name, func(t *testing.T) {
-			p := newBrowser(t).open(t, pageOf(t, loaded(host.Source{File: sceneFile(name)})), "")
+			p := newBrowser(t).open(t, pageOf(t, loaded(host.Source{File: sceneFile(name)})), sixteenUnits)
 			p.seek()
 			p.shows(loaded(host.Source{File: withCoarseDerivatives(sceneFile(name))}), pageFrame, 6, 0.96)
 		})

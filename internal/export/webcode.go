@@ -23,6 +23,7 @@ type webCode struct {
 	Source   string       `json:"source"`
 	Uniforms []webUniform `json:"uniforms"`
 	Samplers []webSampler `json:"samplers"`
+	Arrays   []*webArray  `json:"arrays,omitempty"`
 	Counted  bool         `json:"counted,omitempty"`
 }
 
@@ -53,6 +54,7 @@ type webSampler struct {
 	Magnify int32  `json:"magnify"`
 	Wrap    string `json:"wrap"`
 	Reads   string `json:"reads"`
+	Layer   *int   `json:"layer,omitempty"`
 }
 
 // playerMeanings are those whose values the player works out.
@@ -62,7 +64,7 @@ var playerMeanings = map[uniform.Meaning]string{
 }
 
 // printForWeb prints a pass's code, or other code of its unit, with welkin's answers where GLSL leaves them open.
-func (d *describer) printForWeb(p *shader.Pass, program *tree.Program) (*webCode, *printer.Shader, error) {
+func (d *describer) printForWeb(p *shader.Pass, program *tree.Program, arrays []*webArray) (*webCode, *printer.Shader, error) {
 	fragCoord, maxSteps := "gl_FragCoord", 0
 	if d.draft {
 		if fragCoord, maxSteps = "vec4(floor(gl_FragCoord.xy * max(welkin_stride, 1.0)) + 0.5, gl_FragCoord.zw)", pixelSteps; p.HasFixedSize() {
@@ -72,12 +74,21 @@ func (d *describer) printForWeb(p *shader.Pass, program *tree.Program) (*webCode
 	printed, err := printer.Print(program, printer.Options{
 		Exact: true, FlagDiscards: true, Sources: p.Unit.Sources, Evaluate: lower.NewEvaluator(nil), Entry: "welkin_main",
 		MaxSteps: maxSteps, ChargeNested: d.draft,
-		Input:   func(v *tree.Var) string { return printer.WindowInput(v, fragCoord, "welkin_size") },
-		Sampler: func(name string, _ tree.Expr) (string, bool) { return "", bindingOf(p, name) != nil },
+		Input: func(v *tree.Var) string { return printer.WindowInput(v, fragCoord, "welkin_size") },
+		Sampler: func(name string, _ tree.Expr) (string, bool) {
+			return "", bindingOf(p, name) != nil && layerOf(arrays, name) == nil
+		},
+		Lookup: func(name string) func(*tree.Builtin, []string) string {
+			if l := layerOf(arrays, name); l != nil {
+				return l.lookup
+			}
+			return nil
+		},
 	})
 	if err != nil {
 		return nil, nil, err
 	}
+	printed.Header += arrayDeclarations(arrays)
 	if d.draft {
 		printed.Header += "uniform vec2 welkin_stride;\n"
 		printed.Discarded = fmt.Sprintf("welkin_stride.x > 0.0 ? %s == 0 : %s", printed.Endless, printed.Discarded)
@@ -91,7 +102,7 @@ void main() {
     welkin_result = %s;
 }
 `, printed.Header, printed.Source, printed.Discarded, printed.Colour)
-	return &webCode{source, []webUniform{}, []webSampler{}, len(printed.Loops) > 0}, printed, nil
+	return &webCode{source, []webUniform{}, []webSampler{}, arrays, len(printed.Loops) > 0}, printed, nil
 }
 
 func bindingOf(p *shader.Pass, sampler string) *shader.Binding {
@@ -102,10 +113,11 @@ func bindingOf(p *shader.Pass, sampler string) *shader.Binding {
 }
 
 func (d *describer) code(p *shader.Pass) (*webCode, error) {
-	code, printed, err := d.printForWeb(p, withLiveConstants(p.Tree, d.offered))
+	code, printed, err := d.printForWeb(p, withLiveConstants(p.Tree, d.offered), arraysFor(p))
 	if err != nil {
 		return nil, err
 	}
+	d.checkCode(p, printed, code.Arrays)
 	if p.Declared == nil {
 		// Only the text for people has the comments on authors and licences, which must go wherever the code does.
 		readable, err := printer.Print(p.Tree, printer.Options{
@@ -121,22 +133,33 @@ func (d *describer) code(p *shader.Pass) (*webCode, error) {
 		code.Uniforms = append(code.Uniforms, d.uniform(p, u))
 	}
 	for _, declared := range printed.Samplers {
-		b := bindingOf(p, declared.Name)
-		s := webSampler{Name: declared.Printed, From: "pass", Wrap: b.Wrap.String(), Reads: "now"}
-		s.Minify, s.Magnify = b.Filter.GL()
-		if b.Pass != nil {
-			s.Index = d.indexOf(b.Pass)
-		} else if s.From, s.Index = "picture", slices.Index(d.pictures, b.Picture); s.Index < 0 {
-			s.Index, d.pictures = len(d.pictures), append(d.pictures, b.Picture)
+		code.Samplers = append(code.Samplers, d.sampler(p, *bindingOf(p, declared.Name), declared.Printed))
+	}
+	for _, array := range code.Arrays {
+		for _, l := range array.layers {
+			s := d.sampler(p, l.Binding, array.Name)
+			s.Layer = &l.index
+			code.Samplers = append(code.Samplers, s)
 		}
-		if !b.Reads {
-			s.Reads = "size"
-		} else if p.ReadsLate(*b) {
-			s.Reads = "late"
-		}
-		code.Samplers = append(code.Samplers, s)
 	}
 	return code, nil
+}
+
+// sampler says where the texels of one of a pass's bindings come from. The name is that of its uniform in the code.
+func (d *describer) sampler(p *shader.Pass, b shader.Binding, name string) webSampler {
+	s := webSampler{Name: name, From: "pass", Wrap: b.Wrap.String(), Reads: "now"}
+	s.Minify, s.Magnify = b.Filter.GL()
+	if b.Pass != nil {
+		s.Index = d.indexOf(b.Pass)
+	} else if s.From, s.Index = "picture", slices.Index(d.pictures, b.Picture); s.Index < 0 {
+		s.Index, d.pictures = len(d.pictures), append(d.pictures, b.Picture)
+	}
+	if !b.Reads {
+		s.Reads = "size"
+	} else if p.ReadsLate(b) {
+		s.Reads = "late"
+	}
+	return s
 }
 
 // measure returns code whose colour is a pass's size and its steps. The browser's GLSL then works them out for any
@@ -155,7 +178,7 @@ func (d *describer) measure(p *shader.Pass) (*webCode, error) {
 		args[len(args)-1] = one
 	}
 	colour := &tree.Construct{Typed: tree.Typed{At: declared.At, T: types.Named("vec4")}, Args: args}
-	code, printed, err := d.printForWeb(p, p.Unit.Program.Computing(colour).Pruned())
+	code, printed, err := d.printForWeb(p, p.Unit.Program.Computing(colour).Pruned(), nil)
 	if err != nil {
 		return nil, err
 	}

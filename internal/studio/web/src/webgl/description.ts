@@ -34,6 +34,8 @@ export interface Code {
   source: string;
   uniforms: Uniform[];
   samplers: Sampler[];
+  /** Where it has more samplers than WebGL 2 promises units for, some of them are layers of these. */
+  arrays?: TextureArray[];
   /** Its loops count their steps. Given the vec2 welkin_stride, it takes pixels that far apart, and draws only those that run out. */
   counted?: boolean;
 }
@@ -68,6 +70,15 @@ export interface Sampler {
   wrap: "repeat" | "clamp" | "mirror";
   /** Whether it gets the texels of this frame, those of the frame before, or only the size. */
   reads: "now" | "late" | "size";
+  /** Its place in the array that has its name, if it is in one. */
+  layer?: number;
+}
+
+/** A sampler2DArray that holds copies of passes of one format and filter. A smaller pass lies in its layer's first corner. */
+export interface TextureArray {
+  name: string;
+  size: Size;
+  wrap: Sampler["wrap"];
 }
 
 export interface Picture extends Form {

@@ -1,5 +1,5 @@
 // A description's programs and textures in one WebGL 2 context. A lost context needs a new Device.
-import { at, type Code, type Description, type Form, type Part, type Picture, type Sampler, type Size } from "./description";
+import { at, type Code, type Description, type Form, type Part, type Picture, type Sampler, type Size, type TextureArray } from "./description";
 
 // One triangle covers the viewport.
 const vertexSource = "#version 300 es\nvoid main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }";
@@ -12,6 +12,18 @@ export interface Texture {
   version: number;
   /** The version that the mipmaps were made from. */
   derived: number;
+}
+
+/** An array's texture, and the version of what each layer was copied from. */
+interface Layers {
+  texture: Texture;
+  versions: number[];
+}
+
+/** What one texture unit holds. */
+export interface Unit {
+  sampler: Sampler;
+  texture: Texture;
 }
 
 interface Program {
@@ -31,6 +43,7 @@ async function unpack(level: string, texelBytes: number): Promise<Uint8Array<Arr
 export class Device {
   readonly pictures: Texture[] = [];
   private readonly programs = new Map<Code, Program>();
+  private readonly arrays = new Map<TextureArray, Layers>();
   private readonly samplers = new Map<string, WebGLSampler>();
   private readonly textures = new Set<Texture>();
   private readonly framebuffer: WebGLFramebuffer;
@@ -95,10 +108,10 @@ export class Device {
   }
 
   /** Returns a texture of zeros. */
-  allocate(form: Form, size: Size): Texture {
+  allocate(form: Form, size: Size, isArray = false): Texture {
     const { gl } = this;
     const [width, height, depth] = size;
-    const target = { flat: gl.TEXTURE_2D, volume: gl.TEXTURE_3D, cube: gl.TEXTURE_CUBE_MAP }[form.shape];
+    const target = isArray ? gl.TEXTURE_2D_ARRAY : { flat: gl.TEXTURE_2D, volume: gl.TEXTURE_3D, cube: gl.TEXTURE_CUBE_MAP }[form.shape];
     // Many phones filter only half floats.
     const format = form.format === "float" && !this.filtersFloats && this.isFiltered(form) ? "half" : form.format;
     const internal = { byte: gl.RGBA8, half: gl.RGBA16F, float: gl.RGBA32F }[format];
@@ -106,7 +119,7 @@ export class Device {
     const texture = { handle: gl.createTexture(), target, size, version: 0, derived: 0 };
     this.textures.add(texture);
     gl.bindTexture(target, texture.handle);
-    if (form.shape === "volume") gl.texStorage3D(target, levels, internal, width, height, depth);
+    if (form.shape === "volume" || isArray) gl.texStorage3D(target, levels, internal, width, height, depth);
     else gl.texStorage2D(target, levels, internal, width, height);
     if (gl.getError() !== gl.NO_ERROR) throw new Error(`this device has no room for a texture of ${size.join("x")}`);
     return texture;
@@ -158,8 +171,39 @@ export class Device {
     this.gl.clear(this.gl.COLOR_BUFFER_BIT);
   }
 
-  /** Runs code, with a value for each of its uniforms and a texture for each of its samplers. */
-  draw(code: Code, size: Size, values: number[][], textures: Texture[]): void {
+  /** Takes a texture for each of the code's samplers, and brings its arrays up to date. It must come before drawInto. */
+  units(code: Code, textures: Texture[]): Unit[] {
+    const units = new Map<string, Unit>();
+    code.samplers.forEach((sampler, i) => {
+      const array = code.arrays?.find(({ name }) => name === sampler.name);
+      const texture = at(textures, i);
+      units.set(sampler.name, array ? { sampler: { ...sampler, wrap: array.wrap, reads: "now" }, texture: this.copy(texture, sampler, array) } : { sampler, texture });
+    });
+    return [...units.values()];
+  }
+
+  /** Copies a pass's texture to its layer, unless it is there, and returns the array's. */
+  private copy(from: Texture, { index, layer = 0 }: Sampler, array: TextureArray): Texture {
+    const { gl } = this;
+    let layers = this.arrays.get(array);
+    if (!layers) this.arrays.set(array, (layers = { texture: this.allocate(at(this.description.passes, index), array.size, true), versions: [] }));
+    const { texture, versions } = layers;
+    if (versions[layer] === from.version) return texture;
+    gl.bindFramebuffer(gl.FRAMEBUFFER, this.framebuffer);
+    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, from.target, from.handle, 0);
+    gl.bindTexture(texture.target, texture.handle);
+    // Where there is room, the first column and row follow the last, so that a filter can blend across a repeat.
+    const starts = (axis: 0 | 1) => (from.size[axis] < array.size[axis] ? [0, from.size[axis]] : [0]);
+    for (const y of starts(1)) {
+      for (const x of starts(0)) gl.copyTexSubImage3D(texture.target, 0, x, y, layer, 0, 0, x ? 1 : from.size[0], y ? 1 : from.size[1]);
+    }
+    versions[layer] = from.version;
+    texture.version = ++this.versions;
+    return texture;
+  }
+
+  /** Runs code, with a value for each of its uniforms. */
+  draw(code: Code, size: Size, values: number[][], units: Unit[]): void {
     const { gl } = this;
     const program = this.programs.get(code);
     if (!program) throw new Error("the code has not been loaded");
@@ -176,8 +220,7 @@ export class Device {
         else gl[`uniform${call}v`](locate(name), numbers);
       }
     });
-    code.samplers.forEach((sampler, unit) => {
-      const texture = at(textures, unit);
+    units.forEach(({ sampler, texture }, unit) => {
       gl.activeTexture(gl.TEXTURE0 + unit);
       gl.bindTexture(texture.target, texture.handle);
       gl.bindSampler(unit, this.sampler(sampler));

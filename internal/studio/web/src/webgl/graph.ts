@@ -163,9 +163,10 @@ export class Graph {
     if (!code) return;
     const { device } = this;
     const textures = code.samplers.map(({ from, index }) => (from === "picture" ? at(device.pictures, index) : this.front(at(this.targets, index))));
+    const units = device.units(code, textures);
     device.drawInto(into, layer);
     if (discarded === "zero") device.clear();
-    device.draw(code, size, code.uniforms.map((uniform) => this.valueOf(uniform, moment, layer, step)), textures);
+    device.draw(code, size, code.uniforms.map((uniform) => this.valueOf(uniform, moment, layer, step)), units);
   }
 
   private valueOf(uniform: Uniform, moment: Moment, layer: number, step: number): number[] {
