@@ -4,11 +4,9 @@ import (
 	"bufio"
 	"context"
 	"crypto/rand"
-	"encoding/binary"
 	"encoding/hex"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -90,44 +88,37 @@ func UnityAssets(path string, tables []Table) (files []File, warnings diag.List,
 
 // writeAsset bakes a table into Unity's own form of texture. An importer would convert the colours of an EXR.
 func (t Table) writeAsset(ctx context.Context, to io.Writer, name string) error {
-	whole, err := t.draw(ctx)
+	layout, _, err := t.pass.Plan(1, 1)
 	if err != nil {
 		return err
 	}
-	levels, count := []level{whole}, len(whole.texels)
-	for last := whole; t.sampler.Filter.HasMipmaps() && len(last.texels) > 4; {
-		last = last.halved()
-		levels, count = append(levels, last), count+len(last.texels)
+	levels, err := t.draw(ctx, layout)
+	if err != nil {
+		return err
+	}
+	length := 0
+	for _, level := range levels {
+		length += len(level)
 	}
 	// These are RGBAFloat or RGBA32, in Unity's TextureFormat and its GraphicsFormat.
-	length, flatFormat, volumeFormat := 4*count, 20, 52
-	bytes := t.pass.Form().Format == texture.Bytes
-	if bytes {
-		length, flatFormat, volumeFormat = count, 4, 8
+	flatFormat, volumeFormat := 20, 52
+	if layout.Format == texture.Bytes {
+		flatFormat, volumeFormat = 4, 8
 	}
 	w := bufio.NewWriter(to)
 	if t.sampler.Shape == texture.Volume {
 		fmt.Fprintf(w, assetHeader, texture3DClass, "Texture3D", name)
-		fmt.Fprintf(w, "  serializedVersion: 3\n  m_Format: %d\n  m_Depth: %d\n  m_DataSize: %d\n", volumeFormat, whole.size[2], length)
+		fmt.Fprintf(w, "  serializedVersion: 3\n  m_Format: %d\n  m_Depth: %d\n  m_DataSize: %d\n", volumeFormat, layout.Depth, length)
 	} else {
 		fmt.Fprintf(w, assetHeader, texture2DClass, "Texture2D", name)
 		fmt.Fprintf(w, "  serializedVersion: 2\n  m_TextureFormat: %d\n  m_CompleteImageSize: %d\n  m_ImageCount: 1\n  m_TextureDimension: 2\n", flatFormat, length)
 	}
-	fmt.Fprintf(w, "  m_Width: %d\n  m_Height: %d\n  m_MipCount: %d\n  m_ColorSpace: 0\n  m_IsReadable: 1\n", whole.size[0], whole.size[1], len(levels))
+	fmt.Fprintf(w, "  m_Width: %d\n  m_Height: %d\n  m_MipCount: %d\n  m_ColorSpace: 0\n  m_IsReadable: 1\n", layout.Width, layout.Height, len(levels))
 	fmt.Fprintf(w, "  m_TextureSettings:\n    serializedVersion: 2\n    m_FilterMode: %d\n    m_Aniso: 0\n    m_MipBias: 0\n    m_WrapU: %d\n    m_WrapV: %[2]d\n    m_WrapW: %[2]d\n",
 		map[texture.Filter]int{texture.Linear: 1, texture.Mipmap: 2}[t.sampler.Filter.Named()], map[texture.Wrap]int{texture.Clamp: 1, texture.Mirror: 2}[t.sampler.Wrap])
 	fmt.Fprintf(w, "  image data: %d\n  _typelessdata: ", length)
-	var number, digits []byte
-	for _, l := range levels {
-		for _, x := range l.texels {
-			if bytes {
-				number = append(number[:0], byte(math.Round(float64(x)*255)))
-			} else {
-				number = binary.LittleEndian.AppendUint32(number[:0], math.Float32bits(x))
-			}
-			digits = hex.AppendEncode(digits[:0], number)
-			w.Write(digits)
-		}
+	for _, level := range levels {
+		hex.NewEncoder(w).Write(level) // Flush reports a failure
 	}
 	w.WriteString("\n  m_StreamData:\n    offset: 0\n    size: 0\n    path: \n")
 	return w.Flush()

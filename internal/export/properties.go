@@ -120,7 +120,7 @@ func (u *unityShader) parameter(v *tree.Var, about shader.Parameter) tree.Expr {
 		return nil
 	}
 	typ := map[string]string{"float": "float", "float4": "vec4"}[p.Type]
-	return fitted(t, []tree.Expr{fromHLSL(typ, fmt.Sprintf(read, u.add(p, v.Name)))})
+	return fitted(t, []tree.Expr{verbatim(typ, fmt.Sprintf(read, u.add(p, v.Name)))})
 }
 
 // defaultTextures names Unity's textures of one colour.

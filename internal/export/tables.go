@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/welkin-gfx/welkin/internal/host/uniform"
+	"github.com/welkin-gfx/welkin/internal/imageio"
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
 	"github.com/welkin-gfx/welkin/internal/render"
 	"github.com/welkin-gfx/welkin/internal/shader"
@@ -76,61 +77,36 @@ func bakedGlobals(picture *shader.Pass) (map[string]bool, error) {
 	return names, nil
 }
 
-// A level is the texels of a table or of one of its mipmaps, as RGBA, with x changing fastest and then y, from the bottom.
-type level struct {
-	size   [3]int
-	texels []float32
-}
-
-// draw returns the table's texels.
-func (t Table) draw(ctx context.Context) (level, error) {
+// draw returns the table's levels as RGBA, with x changing fastest and then y, from the bottom.
+func (t Table) draw(ctx context.Context, layout texture.Layout) ([][]byte, error) {
 	spec := t.program.Spec
 	spec.Goal, spec.Projection, spec.Pass, spec.Optional = shader.ForPicture, "", t.pass.Name, t.program.Settable()
 	program, err := shader.Compile(t.program.Shader, spec)
 	if err != nil {
-		return level{}, err
-	}
-	layout, _, err := t.pass.Plan(1, 1)
-	if err != nil {
-		return level{}, err
+		return nil, err
 	}
 	r, err := render.New(program, render.Options{Floats: true, Resolution: image.Pt(1, 1)})
 	if err != nil {
-		return level{}, err
+		return nil, err
 	}
 	// The picture has the slices side by side, and its top row first.
 	width, height := layout.Width, layout.Height
 	if err := render.CheckSize(width*layout.Depth, height); err != nil {
-		return level{}, fmt.Errorf("cannot bake '%s': %w", t.pass.Name, err)
+		return nil, fmt.Errorf("cannot bake '%s': %w", t.pass.Name, err)
 	}
 	picture := r.NewPicture(width*layout.Depth, height)
 	if err := r.Draw(ctx, render.Frame{Width: picture.Width, Height: height, Rate: 1}, picture); err != nil {
-		return level{}, err
+		return nil, err
 	}
-	texels := make([]float32, 0, len(picture.Floats))
-	for z := range layout.Depth {
-		for y := range height {
-			texels = append(texels, picture.Floats[4*((height-1-y)*picture.Width+z*width):][:4*width]...)
-		}
+	options := imageio.Options{Depth: 32, Texture: imageio.TextureOptions{Layers: layout.Depth, BottomFirst: true, Linear: true}}
+	if layout.Format == texture.Bytes {
+		options.Depth = 8
 	}
-	return level{[3]int{width, height, layout.Depth}, texels}, nil
-}
-
-// halved returns the next mipmap. Each texel is the mean of those that it covers.
-func (l level) halved() level {
-	next := level{size: [3]int{max(l.size[0]/2, 1), max(l.size[1]/2, 1), max(l.size[2]/2, 1)}}
-	next.texels = make([]float32, 4*next.size[0]*next.size[1]*next.size[2])
-	counts := make([]float32, len(next.texels)/4)
-	for i := range len(l.texels) / 4 {
-		along := func(axis, at int) int { return at % l.size[axis] * next.size[axis] / l.size[axis] }
-		to := along(0, i) + next.size[0]*(along(1, i/l.size[0])+next.size[1]*along(2, i/l.size[0]/l.size[1]))
-		counts[to]++
-		for k := range 4 {
-			next.texels[4*to+k] += l.texels[4*i+k]
-		}
+	if layout.Shape == texture.Volume {
+		options.Texture.Shape = imageio.Volume
 	}
-	for i := range next.texels {
-		next.texels[i] /= counts[i/4]
+	if !t.sampler.Filter.HasMipmaps() {
+		options.Texture.Mipmaps = imageio.NoMipmaps
 	}
-	return next
+	return imageio.TextureLevels(picture, options)
 }

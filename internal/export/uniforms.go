@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/welkin-gfx/welkin/internal/host"
@@ -14,9 +13,6 @@ import (
 	"github.com/welkin-gfx/welkin/internal/lang/types"
 	"github.com/welkin-gfx/welkin/internal/shader"
 )
-
-// A value is GLSL in a host's terms.
-type value struct{ typ, text string }
 
 // A target is what a host gives a shader.
 type target struct {
@@ -120,7 +116,7 @@ func (j *job) uniform(v *tree.Var) string {
 			return "0.0"
 		})
 	}
-	return j.standIn(v.Name, converted(given, v.Type))
+	return j.standIn(v.Name, given.as(v.Type))
 }
 
 func (j *job) sizeOf(sampler string) string {
@@ -144,7 +140,7 @@ func (j *job) eachChannel(typ string, text func(sampler string) string) value {
 }
 
 func (j *job) input(v *tree.Var) string {
-	size := converted(j.target.values[uniform.Resolution], types.Named("vec2"))
+	size := j.target.values[uniform.Resolution].as(types.Named("vec2"))
 	switch {
 	case v.Name == pictureSize.Name:
 		j.noteUniforms(size)
@@ -157,52 +153,9 @@ func (j *job) input(v *tree.Var) string {
 		if j.draws != nil && !j.draws.fillsPicture() {
 			size = "vec2(" + j.sizeCall(j.draws) + ")"
 		}
-		return j.standIn(v.Name, converted(value{"vec2", "(gl_FragCoord.xy / " + size + ")"}, v.Type))
+		return j.standIn(v.Name, value{"vec2", "(gl_FragCoord.xy / " + size + ")"}.as(v.Type))
 	}
 	return ""
-}
-
-// padded matches a host's vector that has been given more components.
-var padded = regexp.MustCompile(`^vec[34]\((\w+), [\d., ]+\)$`)
-
-// converted spells a value as another type. As in the renderer, scalars are dropped from the end, or zeros added.
-func converted(v value, to *types.Type) string {
-	if v.typ == to.Name {
-		return v.text
-	}
-	if m := padded.FindStringSubmatch(v.text); m != nil && to.Name == "vec2" {
-		return m[1]
-	}
-	elem, length, isArray := strings.Cut(v.typ, "[")
-	from, count := types.Named(elem), 1
-	if isArray {
-		count, _ = strconv.Atoi(strings.TrimSuffix(length, "]"))
-	} else if to.Cols == 1 && to.Size <= from.Size {
-		if from.Kind == to.Kind {
-			return v.text + "." + "xyzw"[:to.Size]
-		}
-		return to.Name + "(" + v.text + ")"
-	}
-	var scalars []string
-	for i := range count * from.Size {
-		text := v.text
-		if isArray {
-			text += fmt.Sprintf("[%d]", i/from.Size)
-		}
-		if from.IsVector() {
-			text += "." + "xyzw"[i%from.Size:][:1]
-		}
-		scalars = append(scalars, text)
-	}
-	scalars = append(scalars, slices.Repeat([]string{"0"}, max(to.Size-len(scalars), 0))...)[:to.Size]
-	if to.Kind == types.KindArray {
-		var elements []string
-		for some := range slices.Chunk(scalars, to.Elem.Size) {
-			elements = append(elements, to.Elem.Name+"("+strings.Join(some, ", ")+")")
-		}
-		scalars = elements
-	}
-	return to.Name + "(" + strings.Join(scalars, ", ") + ")"
 }
 
 var word = regexp.MustCompile(`\w+`)

@@ -138,17 +138,8 @@ func indented(text, margin string) string {
 	return strings.Join(lines, "")
 }
 
-// hlslPrefix begins the name of an input that stands for the HLSL in the rest of its name.
-const hlslPrefix = "="
-
-// fromHLSL returns an expression that is printed as some text, which must bind as tightly as a name.
-func fromHLSL(typ, text string) tree.Expr {
-	v := &tree.Var{Name: hlslPrefix + text, Type: types.Named(typ), Storage: tree.Input, Used: true}
-	return &tree.Ref{Typed: tree.Typed{T: v.Type}, Var: v}
-}
-
 func (u *unityShader) input(v *tree.Var) string {
-	switch text, given := strings.CutPrefix(v.Name, hlslPrefix); {
+	switch text, given := strings.CutPrefix(v.Name, verbatimPrefix); {
 	case given:
 		return text
 	case v.Name == "gl_FragCoord":
@@ -196,7 +187,7 @@ func (u *unityShader) withUnityValues(program *tree.Program) *tree.Program {
 		Expr: func(_, e tree.Expr) tree.Expr {
 			if call, ok := e.(*tree.Builtin); ok && call.Name == "dFdy" && !call.Const {
 				u.Derives = true
-				return &tree.Binary{Typed: call.Typed, Op: tree.Mul, X: e, Y: fromHLSL("float", "upward")}
+				return &tree.Binary{Typed: call.Typed, Op: tree.Mul, X: e, Y: verbatim("float", "upward")}
 			}
 			return e
 		},
@@ -221,11 +212,11 @@ func (u *unityShader) hostValue(v *tree.Var) tree.Expr {
 	if u.Skybox && (meaning == uniform.Clamped || meaning == uniform.Half) {
 		// Unity's HDR targets hold no more than a half float does.
 		u.GivesLight = u.GivesLight || meaning == uniform.Clamped
-		parts = append(parts, fromHLSL("bool", map[uniform.Meaning]string{uniform.Clamped: "(!highRange)", uniform.Half: "highRange"}[meaning]))
+		parts = append(parts, verbatim("bool", map[uniform.Meaning]string{uniform.Clamped: "(!highRange)", uniform.Half: "highRange"}[meaning]))
 	} else if given, known := unityValues[meaning]; known {
-		parts = append(parts, fromHLSL(given.typ, given.text))
+		parts = append(parts, verbatim(given.typ, given.text))
 	} else if meaning == uniform.Mouse {
-		parts = append(parts, fromHLSL("vec4", u.add(property{Label: "Mouse", Kind: "Vector", Default: "(0, 0, 0, 0)", Type: "float4"}, v.Name)))
+		parts = append(parts, verbatim("vec4", u.add(property{Label: "Mouse", Kind: "Vector", Default: "(0, 0, 0, 0)", Type: "float4"}, v.Name)))
 	}
 	for i, sampler := range samplers {
 		var table *shader.Pass
@@ -237,46 +228,18 @@ func (u *unityShader) hostValue(v *tree.Var) tree.Expr {
 		in := u.job.Inputs[sampler]
 		switch {
 		case meaning == uniform.InputTimes:
-			parts = append(parts, fromHLSL("float", map[bool]string{true: "_Time.y", false: "0.0"}[in.Media != nil && in.Media.Plays]))
+			parts = append(parts, verbatim("float", map[bool]string{true: "_Time.y", false: "0.0"}[in.Media != nil && in.Media.Plays]))
 		case table != nil:
 			layout, _, _ := table.Plan(1, 1) // a bad size has been reported
-			parts = append(parts, fromHLSL("vec3", fmt.Sprintf("float3(%d.0, %d.0, %d.0)", layout.Width, layout.Height, layout.Depth)))
+			parts = append(parts, verbatim("vec3", fmt.Sprintf("float3(%d.0, %d.0, %d.0)", layout.Width, layout.Height, layout.Depth)))
 		case in.Media != nil && in.Shape().SamplerType() == "sampler2D":
-			parts = append(parts, fromHLSL("vec3", "float3("+u.texture(sampler, types.Named("sampler2D"))+"_TexelSize.zw, 1.0)"))
+			parts = append(parts, verbatim("vec3", "float3("+u.texture(sampler, types.Named("sampler2D"))+"_TexelSize.zw, 1.0)"))
 		case len(samplers) > 1:
-			parts = append(parts, fromHLSL("vec3", "float3(0.0, 0.0, 0.0)"))
+			parts = append(parts, verbatim("vec3", "float3(0.0, 0.0, 0.0)"))
 		}
 	}
 	if parts == nil {
 		return nil
 	}
 	return fitted(v.Type, parts)
-}
-
-// fitted makes a value of a type from some vectors. As in the renderer, scalars are dropped from the end, or zeros added.
-func fitted(t *types.Type, parts []tree.Expr) tree.Expr {
-	construct := func(t *types.Type, args ...tree.Expr) tree.Expr {
-		return &tree.Construct{Typed: tree.Typed{T: t}, Args: args}
-	}
-	first := parts[0].Type()
-	if t.Cols == 1 && t.Size <= first.Size {
-		return construct(t, parts[0])
-	}
-	if t.Elem == first && t.Len == len(parts) {
-		return construct(t, parts...)
-	}
-	var scalars, elements []tree.Expr
-	for _, part := range parts {
-		for i := range part.Type().Size {
-			scalars = append(scalars, &tree.Swizzle{Typed: tree.Typed{T: types.Vector(first.Kind, 1)}, X: part, Components: []int{i}})
-		}
-	}
-	scalars = append(scalars, slices.Repeat([]tree.Expr{fromHLSL("int", "0")}, max(t.Size-len(scalars), 0))...)[:t.Size]
-	if t.Kind != types.KindArray {
-		return construct(t, scalars...)
-	}
-	for some := range slices.Chunk(scalars, t.Elem.Size) {
-		elements = append(elements, construct(t.Elem, some...))
-	}
-	return construct(t, elements...)
 }

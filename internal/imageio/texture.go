@@ -137,6 +137,24 @@ func (l level) levelCount(shape Shape) int {
 // A containerWriter writes a texture's levels, which come largest first, in one kind of file.
 type containerWriter func(w io.Writer, shape Shape, levels []level) error
 
+// TextureLevels returns the texels that a texture file of a picture would hold, largest level first, for a caller that
+// writes another kind of file.
+func TextureLevels(p Picture, options Options) (data [][]byte, err error) {
+	e, err := containerWriter(func(_ io.Writer, _ Shape, levels []level) error {
+		for _, l := range levels {
+			data = append(data, l.data)
+		}
+		return nil
+	}).newEncoder(nil, p.Width, p.Height, options)
+	for y := 0; y < p.Height && err == nil; y++ {
+		err = e.encodeRow(p.Rows(y, y+1))
+	}
+	if err == nil {
+		err = e.finish()
+	}
+	return data, err
+}
+
 // textureEncoder gathers the rows in the form that the file has, so it takes about as much memory as the file.
 type textureEncoder struct {
 	TextureOptions
