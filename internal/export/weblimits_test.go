@@ -55,12 +55,13 @@ func TestPageWarnsPastWebGLsLimits(t *testing.T) {
 	}
 }
 
-// Each band of rows shows one kind of lookup, and each band of columns one table. The coordinates run past both ends.
+// Each band of rows shows one kind of lookup, and each band of columns one table. The coordinates run past both ends, and
+// never fall on the line between two texels.
 func TestTablesInArrays(t *testing.T) {
 	source := `uniform float gain = 1.0;
 		vec4 pattern(vec2 p, float n) { return gain * fract(vec4(p * vec2(0.37, 0.23), p.x * p.y * 0.11, 0) + 0.29 * n); }
 		vec4 show(sampler2D t, vec2 p) {
-			vec2 at = mod(p, vec2(4, 6)) * vec2(0.77, 0.53) - 1.3;
+			vec2 at = mod(p, vec2(4, 6)) * vec2(0.7731, 0.5317) - 1.3;
 			ivec2 size = textureSize(t, 0);
 			switch (int(p.y) / 6) {
 			case 0: return textureLod(t, at, 0.0);
@@ -81,9 +82,9 @@ func TestTablesInArrays(t *testing.T) {
 		if i >= 12 {
 			options = "size(8, 8) mipmap repeat"
 		}
-		// The tables whose sizes follow the picture's cannot be layers, and leave the others only three units.
 		source += fmt.Sprintf("uniform sampler2D t%d;\n#pragma welkin pass t%[1]d = fill%[1]d %s\nvec4 fill%[1]d(vec2 p) { return pattern(p, %[1]d.0); }\n", i, options)
 		if cases += fmt.Sprintf("if (int(p.x) / 4 == %d) c += show(t%[1]d, p);\n", i); i < 13 {
+			// These follow the picture's size, so they cannot be layers, and leave the others only three units.
 			source += fmt.Sprintf("uniform sampler2D whole%d;\n#pragma welkin pass whole%[1]d = fill%[1]d\n", i)
 			cases += fmt.Sprintf("c += 0.01 * texelFetch(whole%d, ivec2(p), 0);\n", i)
 		}
