@@ -42,14 +42,7 @@ func passFor(subject *lab.Subject, file string) (*lab.Pass, error) {
 	return subject.Pass("")
 }
 
-// A note is what a tool has to say beside a line.
-type note struct {
-	File   string  `json:"file"`
-	Line   int     `json:"line"`
-	Text   string  `json:"text"`
-	Detail string  `json:"detail,omitempty"`
-	Weight float64 `json:"weight"` // from 0 to 1
-}
+type note = lab.Note
 
 type findings struct {
 	Revision int    `json:"revision"` // of the text that the lines are in

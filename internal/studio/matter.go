@@ -38,14 +38,14 @@ func (s *session) matter(j job, _ struct{}) (*findings, error) {
 		if i > 0 {
 			// The later rounds may be slow, and the page need not wait for them to show the other lines.
 			known := *result
-			if known.Notes = slices.DeleteFunc(slices.Clone(result.Notes), note.showsNoChange); len(known.Notes) == len(result.Notes) {
+			if known.Notes = slices.DeleteFunc(slices.Clone(result.Notes), showsNoChange); len(known.Notes) == len(result.Notes) {
 				break
 			}
 			j.send(message{Body: known})
 		}
 		notes, err := weighLines(j, spec.build, round.frame, func(t *ablate.Trial) bool {
 			at := indexOfLine(result.Notes, t.File, t.Line)
-			return at >= 0 && !result.Notes[at].showsNoChange()
+			return at >= 0 && !showsNoChange(result.Notes[at])
 		})
 		if err != nil {
 			return nil, err
@@ -71,7 +71,7 @@ const (
 	unseenChange = "unseen"
 )
 
-func (n note) showsNoChange() bool { return n.Text == noChange || n.Text == unseenChange }
+func showsNoChange(n note) bool { return n.Text == noChange || n.Text == unseenChange }
 
 func indexOfLine(notes []note, file string, line int) int {
 	return slices.IndexFunc(notes, func(n note) bool { return n.File == file && n.Line == line })
@@ -97,7 +97,7 @@ func weighLines(j job, b *build, frame render.Frame, skip func(*ablate.Trial) bo
 		if t.Change < 0.01 {
 			text = cmp.Or(text, "<0.01")
 		}
-		weighed := note{t.File, t.Line, cmp.Or(text, fmt.Sprintf("%.2f", t.Change)), cmp.Or(t.Note, "without "+t.Text), t.Change}
+		weighed := note{File: t.File, Line: t.Line, Text: cmp.Or(text, fmt.Sprintf("%.2f", t.Change)), Detail: cmp.Or(t.Note, "without "+t.Text), Weight: t.Change}
 		if at := indexOfLine(notes, t.File, t.Line); at < 0 {
 			notes = append(notes, weighed)
 		} else if weighed.Weight > notes[at].Weight {
