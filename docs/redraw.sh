@@ -42,7 +42,7 @@ swatch cloud-light 'wkCloudLight(0.3 * p, 0, 0.0)'
 swatch grid 'wkGridNoise(vec3(1.5 * p, 0), 0, 5, 0.3, 0.0)'
 swatch fractal '2.0 * wkInversionFractal(vec3(0.25 * p - 1.0, 0.2), 7, 0.78)'
 
-welkin sweep mist --vary wkValue=wkValue,wkSimplex,wkCellular --vary 20:47=0.46,0.2 --size 288x162 -o sweep.png
+welkin sweep mist --vary wkValue=wkValue,wkSimplex,wkCellular --vary 22:47=0.46,0.2 --size 288x162 -o sweep.png
 
 sed -n 's/^\$ \(welkin .*\.png\)$/\1/p' "$docs/debugging.md" | sh -e >/dev/null
 

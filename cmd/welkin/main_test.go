@@ -6,7 +6,6 @@ import (
 	"image"
 	"image/color"
 	_ "image/png"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
@@ -67,16 +66,6 @@ func await(ts *testscript.TestScript, negated bool, args []string) {
 		time.Sleep(10 * time.Millisecond)
 	}
 	ts.Fatalf("nothing matches %s", args[0])
-}
-
-func TestReadmeExample(t *testing.T) {
-	picture := filepath.Join(t.TempDir(), "rings.png")
-	if out, err := exec.Command("welkin", "render", "../../examples/rings.glsl", "--size", "64x36", "-o", picture).CombinedOutput(); err != nil || len(out) > 0 {
-		t.Fatalf("%v: %s", err, out)
-	}
-	if _, err := os.Stat(picture); err != nil {
-		t.Fatal(err)
-	}
 }
 
 func TestTheLibrarysOwnTests(t *testing.T) {

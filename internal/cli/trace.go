@@ -25,7 +25,7 @@ func traceCommand() *cobra.Command {
 		Long: `List each assignment, branch and call of one pixel beside its source, and name the places where
 a NaN or an infinity was born. With --line, tabulate values over the pixel's visits to that line.`,
 		Example: `  welkin trace tunnel --pixel 900,200 --call-depth 1
-  welkin trace tunnel --pixel 900,200 --line 41 --watch here --watch seen.a -o ray.png`,
+  welkin trace tunnel --pixel 900,200 --line 47 --watch here --watch seen.a -o ray.png`,
 		Args: oneInput,
 		RunE: f.run,
 	}
