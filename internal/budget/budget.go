@@ -50,9 +50,10 @@ var limits = [numKinds]struct {
 // A Budget is what one shader has spent so far. The zero value has spent nothing. It serves one goroutine
 // at a time, and a shader that is compiled again needs a new one.
 type Budget struct {
-	spent  [numKinds]int
-	passes int
-	err    error
+	spent    [numKinds]int
+	withheld [numKinds]int // the part of spent that a Share never had
+	passes   int
+	err      error
 }
 
 // OrNew returns b, or a new Budget if b is nil.
@@ -70,7 +71,20 @@ func Share(part, whole int) *Budget {
 	for kind, limit := range limits {
 		b.spent[kind] = limit.most - int(int64(limit.most)*int64(part)/int64(whole))
 	}
+	b.withheld = b.spent
 	return b
+}
+
+// Absorb spends all that a Share has spent if that much is left, and reports whether it did.
+func (b *Budget) Absorb(share *Budget) bool {
+	total := b.spent
+	for kind, limit := range limits {
+		if total[kind] += share.spent[kind] - share.withheld[kind]; total[kind] > limit.most {
+			return false
+		}
+	}
+	b.spent, b.passes = total, b.passes+share.passes
+	return true
 }
 
 // StartPass notes that another pass is being read, so that a refusal can say that several were counted.

@@ -186,6 +186,8 @@ func (b bundle) Stat(name string) (fs.FileInfo, error) {
 	return fileInfo{entry{text(path.Base(string(f.Path))), f.Kind}, len(b.blobs.named[f.Blob])}, nil
 }
 
+func (bundle) Named() []string { return nil }
+
 func (b bundle) ReadDir(name string) (entries []fs.DirEntry, _ error) {
 	f, err := b.find(name)
 	for _, e := range f.Entries {

@@ -23,6 +23,8 @@ type FS interface {
 	Stat(path string) (fs.FileInfo, error)
 	ReadDir(path string) ([]fs.DirEntry, error)
 	ReadFile(path string) ([]byte, error)
+	// Named returns the paths on the disk that an output must not overwrite.
+	Named() []string
 }
 
 // ErrOutside is the error for a path that the rule forbids, whether or not there is a file there.

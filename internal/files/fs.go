@@ -40,3 +40,4 @@ func inFS[T any](w within, name string, read func(fs.FS, string) (T, error)) (re
 func (w within) Stat(name string) (fs.FileInfo, error)      { return inFS(w, name, fs.Stat) }
 func (w within) ReadDir(name string) ([]fs.DirEntry, error) { return inFS(w, name, fs.ReadDir) }
 func (w within) ReadFile(name string) ([]byte, error)       { return inFS(w, name, fs.ReadFile) }
+func (within) Named() []string                              { return nil }

@@ -73,7 +73,7 @@ func Build(hosts []*Host, s Source, options Options) (*Shader, error) {
 			unit.Entries = slices.Insert(unit.Entries, place, h.Entry)
 		}
 		maps.Copy(b.plain.Uniforms, h.Uniforms)
-		for i := range 10 {
+		for i := 0; i < 10 && len(options.Channels) > 0; i++ {
 			for _, prefix := range h.Samplers {
 				digit := strconv.Itoa(i)
 				b.Aliases[digit] = append(b.Aliases[digit], prefix+digit)

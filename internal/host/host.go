@@ -1,5 +1,5 @@
 // Package host describes a shader as passes for the renderer, with what its usual host would have supplied: its
-// uniforms, its macros, its textures, and the files that it includes. Media are read only once a pass needs them.
+// uniforms, its macros, its textures, and the files that it includes. Large media are read only once a pass needs them.
 //
 // Each host is a [Host] in a folder below this one, and a row of the table in package hosts.
 package host
@@ -34,11 +34,7 @@ type Shader struct {
 // Files returns the paths of the shader's sources and media, whether or not a pass samples them. Includes
 // are listed once the passes have been compiled. Some of the paths may not exist.
 func (s *Shader) Files() []string {
-	paths := append([]string{s.Name}, s.mediaFiles...)
-	if disk, ok := s.disk.(interface{ Named() []string }); ok {
-		paths = append(paths, disk.Named()...)
-	}
-	return paths
+	return slices.Concat([]string{s.Name}, s.mediaFiles, s.disk.Named())
 }
 
 // Passes returns them all, in order.

@@ -34,6 +34,8 @@ type Media struct {
 	Supplied bool        // it is a picture or a video of the user's, and neither a stand-in nor a sound
 	Colour   *[4]float32 // set if it is made of this one colour
 	Keyboard bool
+
+	prefetch func() // may be nil
 }
 
 // Flat returns an input that is one colour all over.
@@ -83,6 +85,7 @@ type MediaKey struct {
 // Shared returns the media of a key, which load supplies the first time.
 func (b *Builder) Shared(key MediaKey, load loader) *Media {
 	if b.media[key] == nil {
+		prefetch, load := b.Options.prefetching(key, load)
 		b.media[key] = &Media{Name: key.Path, Shape: key.Shape, Flip: key.Flip, Supplied: key.Kind == "" && !media.IsAudio(key.Path), Load: func() ([]imageio.Picture, string, error) {
 			if kept := b.Options.Cache.get(key); kept != nil {
 				return kept()
@@ -100,7 +103,7 @@ func (b *Builder) Shared(key MediaKey, load loader) *Media {
 			}
 			b.Options.Cache.put(key, layers, warning)
 			return layers, warning, nil
-		}}
+		}, prefetch: prefetch}
 	}
 	return b.media[key]
 }

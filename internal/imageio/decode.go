@@ -84,6 +84,15 @@ func Decode(name string, data []byte) (Picture, error) {
 	return p, nil
 }
 
+// DecodeSmall is [Decode] for a PNG or a JPEG of at most so many pixels. It refuses any other file at once.
+func DecodeSmall(name string, data []byte, mostPixels int) (Picture, error) {
+	size, format, err := image.DecodeConfig(bytes.NewReader(data))
+	if err != nil || format != "png" && format != "jpeg" || size.Width > mostPixels/max(size.Height, 1) {
+		return Picture{}, fmt.Errorf("%s is not a small PNG or JPEG", name)
+	}
+	return Decode(name, data)
+}
+
 // IsRadiance reports whether a file is a Radiance picture. The name of any program may follow its "#?".
 func IsRadiance(data []byte) bool { return hasAt(data, 0, "#?") }
 

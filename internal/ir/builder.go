@@ -116,7 +116,7 @@ func (b *Builder) address(variable int32, offset uint32, index *Value) (uint32, 
 func (b *Builder) Pinned(op Op, typ Type, space int32, aux uint32, x, y *Value) *Value {
 	v := b.newValue(op, typ)
 	v.Space, v.Aux, v.Args[0], v.Args[1] = space, aux, x, y
-	b.region.add(v)
+	b.Program.add(b.region, v)
 	return v
 }
 
@@ -207,7 +207,7 @@ func (b *Builder) pure(op Op, typ Type, space int32, aux uint32, x, y, z *Value)
 			home = home.loop.parent
 		}
 	}
-	home.add(v)
+	b.Program.add(home, v)
 	return v
 }
 
@@ -223,15 +223,15 @@ func (b *Builder) find(op Op, typ Type, space int32, aux uint32, x, y, z *Value)
 	return b.seen.find(op, typ, space, aux, x, y, z)
 }
 
-func (r *Region) add(v *Value) {
+func (p *Program) add(r *Region, v *Value) {
 	v.Region = r
-	r.reserve(1)
+	p.reserve(r, 1)
 	r.Code = append(r.Code, v)
 }
 
 // reserve makes room for more instructions, in larger steps than append would take.
-func (r *Region) reserve(more int) {
+func (p *Program) reserve(r *Region, more int) {
 	if n := len(r.Code) + more; n > cap(r.Code) {
-		r.Code = append(make([]*Value, 0, 14+2*n), r.Code...)
+		r.Code = append(p.lists.take(14 + 2*n)[:0], r.Code...)
 	}
 }

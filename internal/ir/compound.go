@@ -80,7 +80,7 @@ func (p *Program) Expand(native func(b *Builder, op Op, x *Value) *Value) {
 				v.Replace(replacement)
 			}
 			if v.Op.Size() == 1 {
-				if r.add(v); v.Op.IsConstruct() {
+				if p.add(r, v); v.Op.IsConstruct() {
 					if rewrite(v.Body); v.Else != nil {
 						rewrite(v.Else)
 					}
@@ -99,7 +99,7 @@ func (p *Program) Expand(native func(b *Builder, op Op, x *Value) *Value) {
 				expanded[v.ID] = b.formula(v.Op, v.Args[0])
 			}
 			for _, part := range b.top.Code {
-				r.add(part)
+				p.add(r, part)
 			}
 		}
 	}

@@ -51,7 +51,7 @@ func (b *Builder) Call(f *Func, args []*Value) *Value {
 	for i, result := range f.Root.Results {
 		v.Results = b.extend(v.Results, b.phi(OpResult, result.Type, i, b.region), len(f.Root.Results))
 	}
-	b.region.add(v)
+	b.Program.add(b.region, v)
 	return v
 }
 
@@ -91,7 +91,7 @@ func (b *Builder) dissolve(exit *Label, code []*Value) {
 
 // Adopt appends instructions that have been taken out of another region.
 func (b *Builder) Adopt(code []*Value) {
-	b.region.reserve(len(code))
+	b.Program.reserve(b.region, len(code))
 	b.region.Code = append(b.region.Code, code...)
 	for _, v := range code {
 		if v.Region = b.region; v.Control != nil {
@@ -175,7 +175,7 @@ func (b *Builder) Break(exit *Label) {
 func (b *Builder) jump(op Op, target *Value) *Value {
 	v := b.control(op)
 	v.Target = target
-	b.region.add(v)
+	b.Program.add(b.region, v)
 	b.region = nil
 	return v
 }
@@ -227,7 +227,7 @@ func (b *Builder) join(exit *Label) {
 	v, s := exit.value, &b.slots
 	conds := b.bareChoice(v)
 	if conds == nil {
-		exit.outer.add(v)
+		b.Program.add(exit.outer, v)
 	}
 	if len(v.Breaks) == 0 {
 		return

@@ -104,9 +104,9 @@ func (r *reader) region(region *Region) {
 		defined, words := words[:max(equals, 0)], words[equals+1:]
 		op := Op(slices.IndexFunc(ops[:], func(info opInfo) bool { return info.name == words[0] }))
 		if op >= OpBlock {
-			region.add(r.control(op, defined, words[1:], region))
+			r.program.add(region, r.control(op, defined, words[1:], region))
 		} else {
-			region.add(r.operation(op, defined, words[1:]))
+			r.program.add(region, r.operation(op, defined, words[1:]))
 		}
 	}
 }

@@ -19,7 +19,11 @@ func (s *slab[T]) take(n int) []T {
 		} else if s.made >= 2<<10 {
 			bytes = 8 << 10
 		}
-		s.free, s.made = make([]T, max((bytes-header)/int(unsafe.Sizeof(s.free[0])), n)), s.made+bytes
+		count := (bytes - header) / int(unsafe.Sizeof(s.free[0]))
+		if s.made += bytes; n > count {
+			return make([]T, n)
+		}
+		s.free = make([]T, count)
 	}
 	taken := s.free[:n:n]
 	s.free = s.free[n:]

@@ -38,20 +38,30 @@ func PrepareHeap() {
 	// number of steps, so it leaves one more step mapped. The last ends where a huge page starts.
 	ballast[0], ballast[1] = make([]byte, heapStep+goPage), make([]byte, 2*heapStep+goPage)
 	ballast[2] = make([]byte, 5*heapStep+hugePage-end(ballast[1])%hugePage)
-	adviseHugePages(end(ballast[2]), uintptr(len(ballast))*heapStep)
+	const advised = uintptr(len(ballast)) * heapStep
+	adviseHugePages(end(ballast[2]), advised)
 	// Go still holds a few small pages from before the ballast. They join it.
 	for spare := 0; spare < maxSparePages && end(lastSpare) < end(ballast[2]); spare++ {
 		lastSpare = make([]byte, goPage)
 	}
-	growStack(0)
+	// To clear a huge page takes a tenth as long as to compile a small shader, so another core does it.
+	if runtime.GOMAXPROCS(0) > 1 {
+		go func() {
+			for at := uintptr(hugePage); at < advised; at += hugePage {
+				populate(end(ballast[2])+at, hugePage) // one at a time, since each may hold up a call to mmap
+			}
+		}()
+	}
+	GrowStack()
 }
 
 func end(block []byte) uintptr {
 	return uintptr(unsafe.Pointer(unsafe.SliceData(block))) + uintptr(len(block))
 }
 
-// growStack makes room for the compiler's recursion now, while there are few frames to move.
-//
+// GrowStack makes room for the compiler's recursion now, while the goroutine has few frames to move.
+func GrowStack() { growStack(0) }
+
 //go:noinline
 func growStack(index int) byte {
 	if index == 0 {

@@ -6,3 +6,8 @@ import "golang.org/x/sys/unix"
 func adviseHugePages(start, bytes uintptr) {
 	_, _, _ = unix.Syscall(unix.SYS_MADVISE, start, bytes, unix.MADV_HUGEPAGE)
 }
+
+// populate takes the page faults of some memory in advance. It too changes no contents.
+func populate(start, bytes uintptr) {
+	_, _, _ = unix.Syscall(unix.SYS_MADVISE, start, bytes, unix.MADV_POPULATE_WRITE)
+}

@@ -3,3 +3,4 @@
 package memory
 
 func adviseHugePages(start, bytes uintptr) {}
+func populate(start, bytes uintptr)        {}

@@ -3,11 +3,12 @@ package render
 import (
 	"cmp"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
+	"sync/atomic"
 
 	"github.com/welkin-gfx/welkin/internal/budget"
 	"github.com/welkin-gfx/welkin/internal/device"
+	"github.com/welkin-gfx/welkin/internal/memory"
 	"github.com/welkin-gfx/welkin/internal/shader"
 )
 
@@ -26,22 +27,22 @@ func (r *Renderer) compile(wanted func(*target) bool) error {
 	todo := slices.DeleteFunc(append([]*target{g.root}, g.targets...), func(t *target) bool {
 		return t.code != nil || !t.read || t != g.root && !wanted(t)
 	})
-	if len(todo) == 1 {
-		_, err := r.code(todo[0])
-		return err
-	}
 	// The largest go first, so that the threads finish together.
 	slices.SortStableFunc(todo, func(a, b *target) int { return b.weight() - a.weight() })
 	errs := make([]error, len(todo))
-	var group errgroup.Group
-	group.SetLimit(r.options.Threads)
-	for i, t := range todo {
-		group.Go(func() error {
-			_, errs[i] = r.code(t)
-			return nil
-		})
+	var taken atomic.Int32
+	work := func() {
+		for i := int(taken.Add(1)) - 1; i < len(todo); i = int(taken.Add(1)) - 1 {
+			_, errs[i] = r.code(todo[i])
+		}
 	}
-	return cmp.Or(group.Wait(), cmp.Or(errs...)) // the same error, whichever came first
+	var others sync.WaitGroup
+	for range min(r.options.Threads, len(todo)) - 1 {
+		others.Go(func() { memory.GrowStack(); work() })
+	}
+	work()
+	others.Wait()
+	return cmp.Or(errs...) // the same error, whichever came first
 }
 
 // weight decides a pass's share of the budget. Even a short pass may have much to unroll.

@@ -23,11 +23,12 @@ type compiler struct {
 	reusable []*Unit // checked already, with the same text and settings
 	budget   budget.Budget
 	sampled  map[*host.Channel]bool
+	early    map[*host.Pass]func() earlyCheck
 }
 
 // newCompiler takes over a program that has its Spec, its Shader, its edit and its store.
 func newCompiler(p *Program, reusable []*Unit) *compiler {
-	*p = Program{Spec: p.Spec, Shader: p.Shader, edit: p.edit, store: p.store, declarations: map[string][]*param.Declaration{}}
+	*p = Program{Spec: p.Spec, Shader: p.Shader, edit: p.edit, store: p.store, declarations: make(map[string][]*param.Declaration, 48)}
 	return &compiler{Program: p, reusable: reusable, sampled: map[*host.Channel]bool{}}
 }
 
@@ -187,24 +188,30 @@ func (c *compiler) unit(source *host.Pass) (*Unit, error) {
 	return u, nil
 }
 
-func (c *compiler) check(source *host.Pass) (u *Unit, err error) {
-	u = &Unit{Source: source, Text: source.Unit}
+// text returns all that goes into one of the host's passes.
+func (c *compiler) text(source *host.Pass) lang.Unit {
+	text := source.Unit
 	if source.Defines != nil {
-		u.Text.Defines = source.Defines(c.Spec.Settings)
+		text.Defines = source.Defines(c.Spec.Settings)
 	}
 	if source.Size != nil {
-		u.Text.Size = source.Size(c.Spec.Settings)
+		text.Size = source.Size(c.Spec.Settings)
 	}
-	u.Text.InterceptIncludes(c.store.include)
+	text.InterceptIncludes(c.store.include)
 	if c.edit.Text != nil {
-		u.Text = c.edit.Text(source, u.Text)
+		text = c.edit.Text(source, text)
 	}
 	if c.Spec.Goal == ForValue && source == c.Image.source {
-		u.Text.Expression = c.Spec.Expression.declared()
+		text.Expression = c.Spec.Expression.declared()
 	} else if source == c.Shader.Image && c.Spec.Goal != ForEditor && c.Spec.Pass != "" && !isImage(c.Spec.Pass) {
-		u.Text.Expression = Expression{}.declared() // the image is not drawn, so it needs no entry point
+		text.Expression = Expression{}.declared() // the image is not drawn, so it needs no entry point
 	}
-	if u.Result, u.declared, err = check(u.Text, c.Spec.Settings, &c.budget); err != nil {
+	return text
+}
+
+func (c *compiler) check(source *host.Pass) (u *Unit, err error) {
+	u = &Unit{Source: source, Text: c.text(source)}
+	if u.Result, u.declared, err = c.checkUnit(u); err != nil {
 		return nil, hinted(err, u.Text)
 	}
 	for _, d := range u.declared {

@@ -103,7 +103,7 @@ func (u *Unit) describe(d *param.Declaration, constant func(tree.Expr) []uint32)
 }
 
 func (c *compiler) declare(declared []*param.Declaration) {
-	seen := map[string]bool{}
+	seen := make(map[string]bool, len(declared))
 	for _, d := range slices.Backward(declared) {
 		// A macro that gives a default under #ifndef may have a uniform's name, and is still compiled in.
 		if !seen[d.Name] {

@@ -5,7 +5,7 @@
 // It needs no device and never changes, so any number of goroutines and renderers may share it.
 //
 // Passes are compiled from the picture backwards, each as a compiled one is found to sample it. So a buffer or a
-// library's table that nothing reads costs nothing.
+// library's table that nothing reads is never lowered, and its faults do not count.
 package shader
 
 import (
@@ -100,7 +100,11 @@ func Compile(parsed *host.Shader, spec Spec) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := newCompiler(&Program{Spec: spec, Shader: projected, store: newStore()}, nil).run()
+	c := newCompiler(&Program{Spec: spec, Shader: projected, store: newStore()}, nil)
+	if spec.Goal != ForSound && spec.Goal != ForValue {
+		c.workAhead()
+	}
+	p, err := c.run()
 	switch {
 	case spec.Projection != "" || !needsProjection(parsed, err):
 		return p, err

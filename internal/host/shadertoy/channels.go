@@ -15,8 +15,8 @@ import (
 	"github.com/welkin-gfx/welkin/internal/texture"
 )
 
-// maxChannels is how many VS Code's extension has. Shadertoy's own four are always declared.
-const maxChannels = 10
+// allChannels are those of VS Code's extension. Shadertoy's own four are always declared.
+var allChannels = []string{"iChannel0", "iChannel1", "iChannel2", "iChannel3", "iChannel4", "iChannel5", "iChannel6", "iChannel7", "iChannel8", "iChannel9"}
 
 // channelField matches a use of the struct that Shadertoy declares for each channel.
 var channelField = syntax.Pattern(`\biCh([0-3])[ \t]*\.[ \t]*(sampler|size|time|loaded)\b`)
@@ -26,12 +26,10 @@ func declareChannels(p *host.Pass) {
 	if p.Channels == nil {
 		return
 	}
-	var all []string
-	for i := range maxChannels {
-		all = append(all, fmt.Sprint("iChannel", i))
-		if input, bound := p.Inputs[all[i]]; bound || i < len(host.ChannelNames) {
-			p.Unit.Host += fmt.Sprintf("uniform %s %s;\n", input.Shape().SamplerType(), all[i])
-			p.Channels = all
+	for i, sampler := range allChannels {
+		if input, bound := p.Inputs[sampler]; bound || i < len(host.ChannelNames) {
+			p.Unit.Host += "uniform " + input.Shape().SamplerType() + " " + sampler + ";\n"
+			p.Channels = slices.Clip(allChannels[:i+1])
 		}
 	}
 	p.Unit.Host += fmt.Sprintf("uniform vec3 iChannelResolution[%d];\nuniform float iChannelTime[%[1]d];\n", len(p.Channels))

@@ -37,7 +37,8 @@ type inputJSON struct {
 // readDocuments reads one document, or a list of them. It does not decode by reflection, which in a new process takes
 // a seventh as long as all the compiling of a small shader. Its errors are those of encoding/json.
 func readDocuments(data []byte) (documents []document, err error) {
-	if !json.Valid(data) {
+	// gjson's check is the quicker, but puts no bound on its recursion.
+	if short := len(data) < 1<<18; !(short && gjson.ValidBytes(data)) && !json.Valid(data) {
 		return nil, json.Unmarshal(data, new(any))
 	}
 	if whole := (node{Result: gjson.ParseBytes(data), err: &err}); whole.IsArray() {

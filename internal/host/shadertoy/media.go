@@ -32,12 +32,15 @@ func findMedia(b *host.Builder, input Input, channel string) (*host.Media, error
 	key.RedOnly = host.MayBeRedOnly(input.File, key.Shape)
 	folder, advice := b.Options.MediaDir, "put it in a folder, and name that with --media"
 	if folder != "" {
-		if info, err := b.Options.Files.Stat(folder); err != nil || !info.IsDir() {
-			return nil, fmt.Errorf("there is no folder %s to look for %s in", folder, input.File)
-		}
 		file := key
 		file.Path, file.Kind, advice = filepath.Join(folder, input.File), "", "put it in "+folder
-		if _, err := b.Options.Files.Stat(file.Path); !errors.Is(err, fs.ErrNotExist) && filepath.IsLocal(input.File) && input.File != "." {
+		_, err := b.Options.Files.Stat(file.Path)
+		if err != nil {
+			if info, err := b.Options.Files.Stat(folder); err != nil || !info.IsDir() {
+				return nil, fmt.Errorf("there is no folder %s to look for %s in", folder, input.File)
+			}
+		}
+		if !errors.Is(err, fs.ErrNotExist) && filepath.IsLocal(input.File) && input.File != "." {
 			return b.FileMedia(file), nil
 		}
 		b.NoteMediaFile(file)

@@ -53,7 +53,7 @@ func IsExport(name string, text []byte) bool {
 }
 
 // TabName returns what messages call a tab of an export.
-func TabName(export string, role Role) string { return fmt.Sprintf("%s[%v]", export, role) }
+func TabName(export string, role Role) string { return export + "[" + role.String() + "]" }
 
 // tabs holds something for each role in a Shadertoy shader.
 type tabs[T any] [Sound + 1]*T
