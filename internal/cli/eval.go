@@ -26,8 +26,8 @@ func evalCommand() *cobra.Command {
 	var f evalFlags
 	cmd := &cobra.Command{
 		Use:   "eval [INPUT] EXPRESSION [--vary NAME=lo..hi] [-o PLOT.png]",
-		Short: "Print or plot the value of an expression",
-		Long: `Print or plot the value of an expression.
+		Short: "Print or graph the value of an expression",
+		Long: `Print or graph the value of an expression.
 
 The EXPRESSION may use the globals, functions, macros and textures of INPUT, which
 needs no entry point. With no INPUT, it may use the whole library.
