@@ -20,7 +20,7 @@ var layers = [][]string{
 	{"internal/lang", "internal/ir", "internal/media"},
 	{"internal/texture", "internal/engine"},
 	{"internal/lang/lower"},
-	{"internal/host"},
+	{"internal/host", "internal/lang/printer"},
 	{"internal/shader"},
 	{"internal/device"},
 	{"internal/render"},

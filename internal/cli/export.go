@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"io"
 	"path/filepath"
 	"strings"
@@ -77,7 +78,11 @@ func (f *exportFlags) files(program *shader.Program) ([]export.File, diag.List, 
 	format := export.Shadertoy
 	switch {
 	case f.to == "unity":
-		return f.unity(program)
+		files, warnings, err := export.UnityFiles(f.output, program, export.UnityOptions{URP: f.pipeline == "urp", Skybox: f.skybox})
+		if errors.Is(err, export.ErrNoPlaceForTables) {
+			err = usagef("%v: give -o NAME.shader", err)
+		}
+		return files, warnings, err
 	case f.to == "html":
 		page, warnings, err := export.HTML(f.output, program, !f.noControls)
 		return []export.File{page}, warnings, err
@@ -90,19 +95,6 @@ func (f *exportFlags) files(program *shader.Program) ([]export.File, diag.List, 
 	}
 	text, warnings, err := export.Export(program, format)
 	return []export.File{export.TextFile(f.output, text)}, warnings, err
-}
-
-func (f *exportFlags) unity(program *shader.Program) ([]export.File, diag.List, error) {
-	text, tables, warnings, err := export.Unity(program, export.UnityOptions{URP: f.pipeline == "urp", Skybox: f.skybox})
-	files := []export.File{export.TextFile(f.output, text)}
-	switch {
-	case err != nil || tables == nil:
-		return files, warnings, err
-	case !strings.EqualFold(filepath.Ext(f.output), ".shader"):
-		return nil, nil, usagef("the shader has tables, which are baked into files beside it: give -o NAME.shader")
-	}
-	assets, more, err := export.UnityAssets(f.output, tables)
-	return append(files, assets...), append(warnings, more...), err
 }
 
 func (f *exportFlags) run(input string) error {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
+	"github.com/welkin-gfx/welkin/internal/shader"
 	"github.com/welkin-gfx/welkin/internal/texture"
 )
 
@@ -42,9 +44,24 @@ const assetHeader = "%%YAML 1.1\n%%TAG !u! tag:unity3d.com,2011:\n--- !u!%d &%[1
 
 var guidLine = regexp.MustCompile(`(?m)^guid: ([0-9a-f]{32})\b`)
 
-// UnityAssets returns the files that go beside the shader at a path: its tables, a material that binds them, and
+// ErrNoPlaceForTables is why a shader with tables cannot be written to a stream, or under a name that Unity does not read.
+var ErrNoPlaceForTables = errors.New("the shader has tables, which are baked into files beside it")
+
+// UnityFiles returns a program as the Unity shader at a path, and then the files that go beside it.
+func UnityFiles(path string, program *shader.Program, options UnityOptions) ([]File, diag.List, error) {
+	text, tables, warnings, err := Unity(program, options)
+	if err != nil || tables == nil {
+		return []File{TextFile(path, text)}, warnings, err
+	} else if !strings.EqualFold(filepath.Ext(path), ".shader") {
+		return nil, nil, ErrNoPlaceForTables
+	}
+	assets, more, err := unityAssets(path, tables)
+	return append([]File{TextFile(path, text)}, assets...), append(warnings, more...), err
+}
+
+// unityAssets returns the files that go beside the shader at a path: its tables, a material that binds them, and
 // their .meta files. A .meta file or a material that is there already is left, since the project refers to it.
-func UnityAssets(path string, tables []Table) (files []File, warnings diag.List, err error) {
+func unityAssets(path string, tables []Table) (files []File, warnings diag.List, err error) {
 	identify := func(path, importer string) string {
 		old, failure := os.ReadFile(path + ".meta")
 		if m := guidLine.FindSubmatch(old); m != nil {

@@ -180,7 +180,7 @@ func exact(file lang.File) string {
 	p.Unit.Evaluate = lower.NewEvaluator(nil)
 	j := &job{Pass: p, Result: must(lang.Compile(p.Unit)), exporter: new(exporter), isImage: true, target: shadertoyTarget(nil)}
 	shader := must(printer.Print(j.withDefaults(j.Program, j.Program.Pruned().Globals), printer.Options{
-		Exact: true, MaxSteps: 1000, Sources: j.Sources, Evaluate: p.Unit.Evaluate, Entry: "welkin_main",
+		Exact: true, MaxSteps: 1000, Sources: j.Sources, Entry: "welkin_main",
 		Input:   func(v *tree.Var) string { return v.Name },
 		Sampler: func(string, tree.Expr) (string, bool) { return "", false },
 		Unbound: func(string) [4]float32 { return [4]float32{1, 1, 1, 1} },

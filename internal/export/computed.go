@@ -162,7 +162,7 @@ func (x *exporter) whyNotCalled(c *computed) (why string) {
 			}
 		}
 	}
-	visit := func(node tree.Node) {
+	for _, node := range tree.Reach[tree.Node](c.Tree.Code(c.function())...) {
 		switch n := node.(type) {
 		case *tree.Discard:
 			why = "it discards"
@@ -179,10 +179,6 @@ func (x *exporter) whyNotCalled(c *computed) (why string) {
 				why = fmt.Sprintf("it uses the global '%s', which is assigned to", n.Var.Name)
 			}
 		}
-	}
-	tree.Reach(c.function().Body, visit)
-	for _, v := range c.Tree.Globals {
-		tree.Reach(v.Init, visit)
 	}
 	return why
 }
@@ -201,12 +197,7 @@ func (x *exporter) computedNamed(unit *shader.Unit, sampler string) *computed {
 
 func (x *exporter) warnOfComputed() {
 	for _, c := range x.computed {
-		loops := false
-		c.Tree.Reach(func(node tree.Node) {
-			_, isLoop := node.(*tree.Loop)
-			loops = loops || isLoop
-		})
-		if c.called && loops {
+		if c.called && tree.Reach[*tree.Loop](c.Tree.Code(c.Tree.Main)...) != nil {
 			x.warnf("'%s' is worked out again at each lookup, which is slower than a texture; --to html draws it once", c.Declared.Sampler.Name)
 		} else if layout, _, _ := c.Plan(1, 1); c.buffers != nil && c.HasFixedSize() {
 			x.warnf("'%s' lies in the corner of a buffer, so the picture must be at least %dx%d", c.Declared.Sampler.Name, layout.Width, layout.Height)

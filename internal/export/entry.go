@@ -1,6 +1,7 @@
 package export
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/welkin-gfx/welkin/internal/lang/tree"
@@ -24,12 +25,11 @@ func hasSignature(f *tree.Func, entry string) bool {
 func (j *job) fromOwnEntry() *tree.Program {
 	program := tree.Rewrite{}.Apply(j.Program)
 	var own *tree.Func
-	tree.Walk(program.Main.Body, func(node tree.Node) bool {
-		if call, ok := node.(*tree.Call); ok && call.Func.Name == j.Entry {
+	for _, call := range tree.Find[*tree.Call](program.Main.Body) {
+		if call.Func.Name == j.Entry {
 			own = call.Func
 		}
-		return true
-	})
+	}
 	if own == nil || signatures[j.Entry] == nil || j.isImage && j.Entry == "mainCubemap" || j.holdsBytes() {
 		return nil
 	}
@@ -56,22 +56,10 @@ func (j *job) fromOwnEntry() *tree.Program {
 // vec4 that only main names.
 func (j *job) asMainImage() *tree.Program {
 	program := tree.Rewrite{}.Apply(j.Program)
-	output := program.Output()
-	fits := output != nil && output.Type.Name == "vec4" && j.draws == nil && !j.holdsBytes()
-	visit := func(node tree.Node) bool {
-		ref, ok := node.(*tree.Ref)
-		fits = fits && (!ok || ref.Var != output)
-		return fits
-	}
-	for f := range program.Reached() {
-		if f != program.Main {
-			tree.Walk(f.Body, visit)
-		}
-	}
-	for _, v := range program.Globals {
-		tree.Walk(v.Init, visit)
-	}
-	if !fits {
+	output, others := program.Output(), program.Reached()
+	delete(others, program.Main)
+	if output == nil || output.Type.Name != "vec4" || j.draws != nil || j.holdsBytes() ||
+		tree.Names(func(v *tree.Var) bool { return v == output }, program.Code(slices.Collect(maps.Keys(others))...)...) {
 		return nil
 	}
 	program.Globals = slices.DeleteFunc(program.Globals, func(v *tree.Var) bool { return v == output })

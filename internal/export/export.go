@@ -14,7 +14,6 @@ import (
 	"github.com/welkin-gfx/welkin/internal/host"
 	"github.com/welkin-gfx/welkin/internal/lang"
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
-	"github.com/welkin-gfx/welkin/internal/lang/lower"
 	"github.com/welkin-gfx/welkin/internal/lang/param"
 	"github.com/welkin-gfx/welkin/internal/lang/printer"
 	"github.com/welkin-gfx/welkin/internal/lang/tree"
@@ -152,7 +151,7 @@ func (j *job) print(program *tree.Program, entry, output string) (*printer.Shade
 		}
 	}
 	printed, err := printer.Print(j.withDefaults(program, needed), printer.Options{
-		Sources: j.Sources, Evaluate: lower.NewEvaluator(nil), Entry: entry, SecondEntry: second, Kept: j.kept, Output: output, Reserved: j.reserved(),
+		Sources: j.Sources, Entry: entry, SecondEntry: second, Kept: j.kept, Output: output, Reserved: j.reserved(),
 		Input: j.input, Uniform: j.uniform,
 		Sampler: func(name string, use tree.Expr) (string, bool) {
 			in, _ := j.InputOf(name, use.Type().Name)

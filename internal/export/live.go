@@ -38,12 +38,9 @@ func withLiveConstants(program *tree.Program, parameters []shader.Parameter) *tr
 			}
 		},
 		Expr: func(_, e tree.Expr) tree.Expr {
-			tree.Walk(e, func(node tree.Node) bool {
-				if ref, ok := e.(*tree.Ref); ok && varies[ref.Var] || !node.(tree.Expr).IsConst() {
-					e.(interface{ Vary() }).Vary()
-				}
-				return node == e
-			})
+			if ref, ok := e.(*tree.Ref); ok && varies[ref.Var] || slices.ContainsFunc(tree.Parts(e), func(x tree.Expr) bool { return !x.IsConst() }) {
+				e.(interface{ Vary() }).Vary()
+			}
 			return e
 		},
 	}.Apply(program)

@@ -32,7 +32,7 @@ func baked(t *testing.T, source string, options UnityOptions) (lang.File, map[st
 	if err != nil {
 		t.Fatal(err)
 	}
-	files, _, err := UnityAssets(filepath.Join(t.TempDir(), "A.shader"), tables)
+	files, _, err := unityAssets(filepath.Join(t.TempDir(), "A.shader"), tables)
 	if err != nil {
 		t.Fatal(err)
 	}

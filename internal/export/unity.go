@@ -12,7 +12,6 @@ import (
 	"github.com/welkin-gfx/welkin/internal/host/uniform"
 	"github.com/welkin-gfx/welkin/internal/lang"
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
-	"github.com/welkin-gfx/welkin/internal/lang/lower"
 	"github.com/welkin-gfx/welkin/internal/lang/param"
 	"github.com/welkin-gfx/welkin/internal/lang/printer"
 	"github.com/welkin-gfx/welkin/internal/lang/syntax"
@@ -110,7 +109,7 @@ func (u *unityShader) print() error {
 		entry, program, u.Call = "shade", j.Program, "shade()"
 	}
 	printed, err := printer.Print(u.withUnityValues(program), printer.Options{
-		HLSL: true, Sources: j.Sources, Evaluate: lower.NewEvaluator(nil), Entry: entry, Reserved: unityNames,
+		HLSL: true, Sources: j.Sources, Entry: entry, Reserved: unityNames,
 		IsReserved: func(name string) bool {
 			return unityName().MatchString(name) || u.URP && len(name) > 1 && name[0] >= 'A' && name[0] <= 'Z'
 		},

@@ -72,7 +72,7 @@ func (d *describer) printForWeb(p *shader.Pass, program *tree.Program, arrays []
 		}
 	}
 	printed, err := printer.Print(program, printer.Options{
-		Exact: true, FlagDiscards: true, Sources: p.Unit.Sources, Evaluate: lower.NewEvaluator(nil), Entry: "welkin_main",
+		Exact: true, FlagDiscards: true, Sources: p.Unit.Sources, Entry: "welkin_main",
 		MaxSteps: maxSteps, ChargeNested: d.draft,
 		Input: func(v *tree.Var) string { return printer.WindowInput(v, fragCoord, "welkin_size") },
 		Sampler: func(name string, _ tree.Expr) (string, bool) {
@@ -121,7 +121,7 @@ func (d *describer) code(p *shader.Pass) (*webCode, error) {
 	if p.Declared == nil {
 		// Only the text for people has the comments on authors and licences, which must go wherever the code does.
 		readable, err := printer.Print(p.Tree, printer.Options{
-			Sources: p.Unit.Sources, Evaluate: lower.NewEvaluator(nil), Input: func(*tree.Var) string { return "" },
+			Sources: p.Unit.Sources, Input: func(*tree.Var) string { return "" },
 			Sampler: func(name string, _ tree.Expr) (string, bool) { return "", bindingOf(p, name) != nil },
 		})
 		if err != nil {

@@ -201,15 +201,10 @@ func (p *Pass) asideSpot(text string, at diag.Location) (*Spot, error) {
 	found := p.asides()
 	for _, s := range found {
 		x := s.Stmt.(*tree.Eval).X
-		discards := false
-		tree.Reach(x, func(node tree.Node) {
-			_, is := node.(*tree.Discard)
-			discards = discards || is
-		})
 		switch {
 		case Writes(x, false):
 			return nil, fmt.Errorf("'%s' changes a variable, and looking at a shader must leave it as it is", text)
-		case discards:
+		case tree.Reach[*tree.Discard](x) != nil:
 			return nil, fmt.Errorf("'%s' may discard the pixel, and looking at a shader must leave it as it is", text)
 		case !types.Identical(x.Type(), found[0].Stmt.(*tree.Eval).X.Type()):
 			return nil, fmt.Errorf("a macro repeats line %d, and '%s' has a different type each time", at.Line, text)
@@ -225,7 +220,7 @@ func (p *Pass) asideSpot(text string, at diag.Location) (*Spot, error) {
 func keepingGlobals(s, like tree.Stmt) []tree.Stmt {
 	var save, restore []tree.Stmt
 	seen := map[*tree.Var]bool{}
-	tree.Reach(like, func(node tree.Node) {
+	for _, node := range tree.Reach[tree.Expr](like) {
 		for _, target := range tree.Targets(node) {
 			if v := tree.Root(target); v != nil && (v.Storage == tree.Global || v.Storage == tree.Output) && !seen[v] {
 				seen[v] = true
@@ -234,6 +229,6 @@ func keepingGlobals(s, like tree.Stmt) []tree.Stmt {
 				restore = append(restore, &tree.Eval{X: &tree.Assign{Typed: tree.Typed{T: v.Type}, Target: Ref(v), Value: Ref(saved)}})
 			}
 		}
-	})
+	}
 	return slices.Concat(save, []tree.Stmt{s}, restore)
 }

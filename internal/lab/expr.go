@@ -46,11 +46,6 @@ func Tap(x tree.Expr, then func(value tree.Expr) []tree.Stmt) tree.Expr {
 }
 
 // Writes reports whether an expression itself assigns anything, or with calls set, may call what does.
-func Writes(x tree.Expr, calls bool) (found bool) {
-	tree.Walk(x, func(node tree.Node) bool {
-		_, isCall := node.(*tree.Call)
-		found = found || len(tree.Targets(node)) > 0 || calls && isCall
-		return !found
-	})
-	return found
+func Writes(x tree.Expr, calls bool) bool {
+	return calls && tree.Find[*tree.Call](x) != nil || outerWrites(x) != nil
 }

@@ -66,35 +66,30 @@ func (s *Subject) Find(at Position, in, expression string) (*Spot, error) {
 }
 
 // inMacro returns the error for a line that is in the definition of a macro that runs, or else nil.
-func (p *Pass) inMacro(file string, at Position, choices []Choice) (err error) {
-	tree.Reach(p.Program.Main.Body, func(n tree.Node) {
-		node, placed := n.(interface{ Span() diag.Span })
-		if !placed {
-			return
-		}
+func (p *Pass) inMacro(file string, at Position, choices []Choice) error {
+	for _, node := range tree.Reach[tree.Node](p.Program.Main.Body) {
 		use, ok := p.Sources.UseOf(node.Span().Start)
-		if err != nil || !ok || len(use.Macro.Body) == 0 {
-			return
+		if !ok || len(use.Macro.Body) == 0 {
+			continue
 		}
 		body := use.Macro.Body
 		if first := p.Locate(body[0]); first.File != file || at.Line < first.Line || at.Line > p.LastLine(body[len(body)-1]) {
-			return
+			continue
 		}
 		name := diag.OneLine(use.Macro.Name)
 		if use.Macro.Name == p.Result.Entry {
-			err = fmt.Errorf("line %d is in the macro '%s', which stands for the whole entry point, and its statements cannot be probed: write it as a function. "+
+			return fmt.Errorf("line %d is in the macro '%s', which stands for the whole entry point, and its statements cannot be probed: write it as a function. "+
 				"The functions that it calls can be, but %w", at.Line, name, NothingAt(at, "statement of theirs", choices))
-			return
 		}
 		used := p.Locate(node.Span())
 		place := Position{Line: used.Line}
 		if used.File != file || at.File != "" {
 			place.File = diag.OneLine(shortName(used.File))
 		}
-		err = fmt.Errorf("line %d is in the macro '%s', whose code counts as being where the macro is used, as in --line %s; to probe its statements one by one, write it as a function",
+		return fmt.Errorf("line %d is in the macro '%s', whose code counts as being where the macro is used, as in --line %s; to probe its statements one by one, write it as a function",
 			at.Line, name, place)
-	})
-	return err
+	}
+	return nil
 }
 
 func (p *Pass) uncalledAt(file string, line int) *tree.Func {
@@ -225,25 +220,18 @@ func (s *Subject) holders(at Position, in string) (*diag.File, []*Pass, error) {
 }
 
 // rulesOut reports whether a line lies inside a branch that a constant condition never takes.
-func (p *Pass) rulesOut(file string, line int) (never bool) {
+func (p *Pass) rulesOut(file string, line int) bool {
 	constant := lower.Constants(nil)
-	p.Program.Reach(func(node tree.Node) {
-		branch, ok := node.(*tree.If)
-		if !ok || !branch.Cond.IsConst() || line <= p.LastLine(branch.Cond.Span()) {
-			return
+	return slices.ContainsFunc(tree.Reach[*tree.If](p.Program.Code(p.Program.Main)...), func(branch *tree.If) bool {
+		if !branch.Cond.IsConst() || line <= p.LastLine(branch.Cond.Span()) {
+			return false
 		}
-		skipped := branch.Then
-		if holds := constant(branch.Cond); holds == nil {
-			return
-		} else if holds[0] != 0 {
+		skipped, holds := branch.Then, constant(branch.Cond)
+		if holds != nil && holds[0] != 0 {
 			skipped = branch.Else
 		}
-		if skipped != nil {
-			start := p.Locate(skipped.At)
-			never = never || start.File == file && start.Line <= line && line <= p.LastLine(skipped.At)
-		}
+		return holds != nil && skipped != nil && p.Locate(skipped.At).File == file && p.Locate(skipped.At).Line <= line && line <= p.LastLine(skipped.At)
 	})
-	return never
 }
 
 func (p *Pass) title() string {

@@ -284,16 +284,18 @@ func (c *compiler) lower(p *Pass, code *lang.Result) error {
 	s := &stage{compiler: c, pass: p, unbound: map[string]bool{}, points: c.Spec.Goal == ForValue && p == c.Image}
 	if p.Declared != nil {
 		// The passes of a unit share its tokens, but each goes through its code again.
-		nodes := len(code.Program.Globals) + len(code.Program.Functions)
-		code.Program.Reach(func(tree.Node) { nodes++ })
+		nodes := len(code.Program.Globals) + len(code.Program.Functions) + len(tree.Reach[tree.Node](code.Program.Code(code.Program.Main)...))
 		if err := c.budget.Spend(budget.PassNodes, nodes); err != nil {
 			return diag.List{p.Unit.Sources.Errorf(diag.Limit, p.Declared.At, "%v", err)}
 		}
 	}
 	if p.Checked, p.Tree = code, code.Program; p.Declared != nil || s.points {
 		p.Tree = p.Tree.Pruned()
-		if err := checkBodies(p.Tree, code.Sources); err != nil {
-			return err
+		// A file with no entry point may leave prototypes undefined.
+		for _, call := range tree.Reach[*tree.Call](p.Tree.Code(p.Tree.Main)...) {
+			if call.Func.Undefined {
+				return diag.List{code.Sources.Errorf(diag.Semantic, call.At, "'%s' is called, but never defined", call.Func.Name)}
+			}
 		}
 	}
 	lowered, err := lower.Program(p.Tree, code.Sources, lower.Stage{Inputs: InputWords, Input: s.input, Sampler: s.sampler, Points: s.points}, &c.budget)
@@ -301,7 +303,7 @@ func (c *compiler) lower(p *Pass, code *lang.Result) error {
 		return err
 	}
 	p.IR, p.UniformWords, p.Digest = lowered.Program, lowered.UniformWords, sync.OnceValue(lowered.Program.Digest)
-	p.Discards = reachesDiscard(p.Tree)
+	p.Discards = tree.Reach[*tree.Discard](p.Tree.Code(p.Tree.Main)...) != nil
 	for _, u := range lowered.Uniforms {
 		if err := s.addUniform(u); err != nil {
 			return err
@@ -309,22 +311,4 @@ func (c *compiler) lower(p *Pass, code *lang.Result) error {
 	}
 	c.warnOfBlankOutput(p)
 	return nil
-}
-
-// checkBodies refuses code that comes to a prototype, which a file with no entry point may leave undefined.
-func checkBodies(program *tree.Program, sources *diag.Sources) (err error) {
-	program.Reach(func(node tree.Node) {
-		if call, ok := node.(*tree.Call); ok && call.Func.Undefined && err == nil {
-			err = diag.List{sources.Errorf(diag.Semantic, call.At, "'%s' is called, but never defined", call.Func.Name)}
-		}
-	})
-	return err
-}
-
-func reachesDiscard(program *tree.Program) (found bool) {
-	program.Reach(func(node tree.Node) {
-		_, discards := node.(*tree.Discard)
-		found = found || discards
-	})
-	return found
 }

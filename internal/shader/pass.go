@@ -202,15 +202,8 @@ func (u *Unit) isResolution(v *tree.Var) bool {
 }
 
 // isRelative reports whether any of a pragma's expressions follows the picture's size.
-func (u *Unit) isRelative(list ...tree.Expr) (relative bool) {
-	for _, x := range list {
-		tree.Walk(x, func(node tree.Node) bool {
-			ref, ok := node.(*tree.Ref)
-			relative = relative || ok && u.isResolution(ref.Var)
-			return true
-		})
-	}
-	return relative
+func (u *Unit) isRelative(list ...tree.Expr) bool {
+	return slices.ContainsFunc(list, func(x tree.Expr) bool { return tree.Names(u.isResolution, x) })
 }
 
 func (p *Pass) errorf(at diag.Span, format string, args ...any) error {

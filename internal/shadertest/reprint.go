@@ -19,7 +19,7 @@ func reprinted(options printer.Options) shader.Edit {
 	return shader.Edit{Tree: func(_ *shader.Pass, checked *lang.Result) (*lang.Result, error) {
 		// The renderer binds by name, so the copy's variables take back their old ones.
 		originals, inputs, options := map[string]*tree.Var{}, "", options
-		options.Sources, options.Evaluate, options.Entry = checked.Sources, lower.NewEvaluator(nil), "welkin_main"
+		options.Sources, options.Entry = checked.Sources, "welkin_main"
 		options.Input = func(v *tree.Var) string {
 			if strings.HasPrefix(v.Name, "gl_") {
 				return v.Name

@@ -167,13 +167,8 @@ func operandsOf(j job, subject *lab.Subject, pass *lab.Pass, g graphRequest) (te
 }
 
 func declares(f *tree.Func, name string) bool {
-	found := slices.ContainsFunc(f.Params, func(v *tree.Var) bool { return v.Name == name })
-	tree.Walk(f.Body, func(node tree.Node) bool {
-		d, ok := node.(*tree.Declare)
-		found = found || ok && d.Var.Name == name
-		return !found
-	})
-	return found
+	return slices.ContainsFunc(f.Params, func(v *tree.Var) bool { return v.Name == name }) ||
+		slices.ContainsFunc(tree.Find[*tree.Declare](f.Body), func(d *tree.Declare) bool { return d.Var.Name == name })
 }
 
 // usedIn returns the components that an expression reads: of uv in sin(uv.y), only the second.

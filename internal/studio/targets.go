@@ -67,11 +67,5 @@ func (p *exportPlan) filesOf(program *shader.Program) ([]export.File, diag.List,
 		page, warnings, err := export.HTML(p.path, program, !p.NoControls)
 		return []export.File{page}, warnings, err
 	}
-	text, tables, warnings, err := export.Unity(program, export.UnityOptions{URP: p.URP, Skybox: p.Skybox})
-	files := []export.File{export.TextFile(p.path, text)}
-	if err != nil || tables == nil {
-		return files, warnings, err
-	}
-	assets, more, err := export.UnityAssets(p.path, tables)
-	return append(files, assets...), append(warnings, more...), err
+	return export.UnityFiles(p.path, program, export.UnityOptions{URP: p.URP, Skybox: p.Skybox})
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/welkin-gfx/welkin/internal/lang/lower"
 	"github.com/welkin-gfx/welkin/internal/lang/printer"
 	"github.com/welkin-gfx/welkin/internal/lang/tree"
 	"github.com/welkin-gfx/welkin/internal/shader"
@@ -23,7 +22,7 @@ const placeUniform = "welkin_place"
 // translate returns a pass's fragment shader. With maxSteps, a loop that runs out puts its number in storage buffer 0.
 func translate(pass *shader.Pass, maxSteps int) (text string, printed *printer.Shader, err error) {
 	printed, err = printer.Print(pass.Tree, printer.Options{
-		Exact: true, Sources: pass.Checked.Sources, Evaluate: lower.NewEvaluator(nil), Entry: "welkin_main",
+		Exact: true, Sources: pass.Checked.Sources, Entry: "welkin_main",
 		FlagDiscards: true, MaxSteps: maxSteps,
 		Input:   func(v *tree.Var) string { return printer.WindowInput(v, "welkin_fragCoord", placeUniform+".zw") },
 		Sampler: func(name string, _ tree.Expr) (string, bool) { return "", samplerIndex(pass, name) >= 0 },

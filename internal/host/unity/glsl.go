@@ -102,13 +102,13 @@ func (p pipeline) linkGLSL(shader lang.Linker) string {
 	}
 	l.setScene(stages)
 	colour := ""
-	tree.Reach(own[i].Body, func(node tree.Node) {
-		if r, ok := node.(*tree.Ref); ok && colour == "" && r.Var.Storage == tree.Output && r.Var.Type.Element().Name == "vec4" {
+	for _, r := range tree.Reach[*tree.Ref](own[i].Body) {
+		if colour == "" && r.Var.Storage == tree.Output && r.Var.Type.Element().Name == "vec4" {
 			if colour = r.Var.Name; r.Var.Type.Kind == types.KindArray {
 				colour += "[0]"
 			}
 		}
-	})
+	}
 	// Until the new main is declared, the name is the shader's own.
 	l.line("void welkin_fragment() { main(); }\nvoid main() { welkin_fragment();")
 	if p.blend != "" && colour != "" {

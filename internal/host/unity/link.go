@@ -233,11 +233,11 @@ func (l *linker) attribute(p port, uv string) string {
 func writtenGlobals(f *tree.Func) []*tree.Var {
 	var found []*tree.Var
 	seen := map[*tree.Var]bool{}
-	tree.Reach(f.Body, func(node tree.Node) {
-		if r, ok := node.(*tree.Ref); ok && r.Var.Storage == tree.Global && r.Var.Written && !seen[r.Var] {
+	for _, r := range tree.Reach[*tree.Ref](f.Body) {
+		if r.Var.Storage == tree.Global && r.Var.Written && !seen[r.Var] {
 			found, seen[r.Var] = append(found, r.Var), true
 		}
-	})
+	}
 	return found
 }
 

@@ -32,7 +32,7 @@ func (s *Study) fullTrials() int {
 	}
 	nodes := 0
 	for _, pass := range s.subject.Passes {
-		pass.Program.Reach(func(tree.Node) { nodes++ })
+		nodes += len(tree.Reach[tree.Node](pass.Program.Code(pass.Program.Main)...))
 	}
 	// Estimating costs about as much as the trials that are then measured, so it pays only past twice as many.
 	if affordable := max(fullBudget/nodes, fewestFull); all > 2*affordable {

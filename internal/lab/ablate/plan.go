@@ -77,12 +77,9 @@ func (p *planner) add(list *[]*Trial, span diag.Span, node tree.Node, with tree.
 
 func (p *planner) statements(body *tree.Block) {
 	passOver, declared := map[tree.Node]bool{}, map[diag.Span]int{}
-	tree.Walk(body, func(node tree.Node) bool {
-		if d, ok := node.(*tree.Declare); ok {
-			declared[d.At]++
-		}
-		return true
-	})
+	for _, d := range tree.Find[*tree.Declare](body) {
+		declared[d.At]++
+	}
 	tree.Walk(body, func(node tree.Node) bool {
 		s, isStmt := node.(tree.Stmt)
 		if !isStmt || passOver[node] || p.pass.Sources.IsSynthetic(s.Span()) {
@@ -197,7 +194,7 @@ func isZero(e tree.Expr) bool {
 
 func (p *planner) literals(root tree.Node) {
 	becomesFloat, isIndex := map[tree.Node]bool{}, map[tree.Node]bool{}
-	tree.Walk(root, func(node tree.Node) bool {
+	for _, node := range tree.Find[tree.Expr](root) {
 		switch n := node.(type) {
 		case *tree.Construct:
 			for _, arg := range n.Args {
@@ -210,8 +207,7 @@ func (p *planner) literals(root tree.Node) {
 				p.literal(n, becomesFloat[n] && n.T != types.Bool)
 			}
 		}
-		return true
-	})
+	}
 }
 
 func (p *planner) literal(old *tree.Literal, becomesFloat bool) {

@@ -69,12 +69,7 @@ func switched(trials []*Trial, passes []*lab.Pass) tree.Rewrite {
 			if old.Storage != tree.Const {
 				return
 			}
-			tree.Walk(fresh.Init, func(node tree.Node) bool {
-				if ref, ok := node.(*tree.Ref); ok && varies[ref.Var] {
-					varies[old] = true
-				}
-				return !varies[old]
-			})
+			varies[old] = varies[old] || tree.Names(func(v *tree.Var) bool { return varies[v] }, fresh.Init)
 			if varies[old] && isGlobal[old] {
 				fresh.Storage = tree.Global
 			} else if varies[old] {

@@ -9,39 +9,26 @@ func suppliers(f *tree.Func) map[tree.Node]bool {
 	for _, param := range f.Params {
 		set[param] = param.Storage != tree.Out
 	}
-	tree.Walk(f.Body, func(node tree.Node) bool {
+	for _, node := range tree.Find[tree.Node](f.Body) {
 		switch n := node.(type) {
 		case *tree.Declare:
 			supplies[n.Var.Init] = true
 		case *tree.Assign:
 			v := tree.Root(n.Target)
-			supplies[n] = v != nil && !set[v] && isZero(v.Init) && n.Op == tree.NoOp && !reads(n.Value, v)
+			supplies[n] = v != nil && !set[v] && isZero(v.Init) && n.Op == tree.NoOp && !tree.Names(func(read *tree.Var) bool { return read == v }, n.Value)
 			// One part of a vector leaves the others to be supplied.
 			if _, whole := n.Target.(*tree.Ref); whole && !isZero(n.Value) {
 				set[v] = true
 			}
 		}
-		return true
-	})
-	tree.Walk(f.Body, func(node tree.Node) bool {
-		if s, ok := node.(*tree.Eval); ok {
-			supplies[s] = supplies[s.X]
-		}
-		return true
-	})
+	}
+	for _, s := range tree.Find[*tree.Eval](f.Body) {
+		supplies[s] = supplies[s.X]
+	}
 	if last := len(f.Body.List) - 1; last >= 0 {
 		if s, ok := f.Body.List[last].(*tree.Return); ok {
 			supplies[s] = true
 		}
 	}
 	return supplies
-}
-
-func reads(x tree.Expr, v *tree.Var) (found bool) {
-	tree.Walk(x, func(node tree.Node) bool {
-		ref, ok := node.(*tree.Ref)
-		found = found || ok && ref.Var == v
-		return !found
-	})
-	return found
 }

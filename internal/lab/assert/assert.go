@@ -108,8 +108,8 @@ func (t Test) Run(ctx context.Context) error {
 // a diag.List.
 func Drawing(ctx context.Context, subject *lab.Subject) (any bool, _ error) {
 	for _, pass := range subject.Passes {
-		c, asserts := newChecker(pass), false
-		pass.Program.Reach(func(node tree.Node) { asserts = asserts || c.isAssertion(node) })
+		c := newChecker(pass)
+		asserts := slices.ContainsFunc(tree.Reach[tree.Node](pass.Program.Code(pass.Program.Main)...), c.isAssertion)
 		if any = any || asserts; !asserts {
 			continue
 		}

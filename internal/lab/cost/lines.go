@@ -38,7 +38,7 @@ func (r *Report) ByLine(pass *lab.Pass) []lab.Note {
 		seen[f] = true
 		often := 0.0 // a line with no arithmetic of its own has no count, and runs about as often as the last
 		tree.Walk(f.Body, func(node tree.Node) bool {
-			at := placeOf(node.(interface{ Span() diag.Span }).Span())
+			at := placeOf(node.Span())
 			if often = cmp.Or(runs[at], often); owner[at] == nil {
 				owner[at], total[f] = f, total[f]+own[at]
 			}

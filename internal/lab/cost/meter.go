@@ -44,13 +44,13 @@ type meter struct {
 	loops      map[tree.Stmt]*loop
 	starts     map[tree.Stmt]*counter // by the statement that each stretch begins with
 
-	discarding map[*tree.Func]bool
+	effects *tree.Analysis
 }
 
 func newMeter(pass *lab.Pass) *meter {
 	m := &meter{
 		weigher: weigher{map[tree.Expr]bool{}}, pass: pass, instrument: lab.NewInstrument(instrumentSource),
-		loops: map[tree.Stmt]*loop{}, starts: map[tree.Stmt]*counter{}, discarding: map[*tree.Func]bool{},
+		loops: map[tree.Stmt]*loop{}, starts: map[tree.Stmt]*counter{}, effects: tree.NewAnalysis(),
 	}
 	for _, f := range pass.Reached() {
 		m.list(f, f.Body.List, nil)
@@ -99,7 +99,7 @@ func (m *meter) list(f *tree.Func, list []tree.Stmt, c *counter) {
 			m.charge(l.body, f, s.At, s.Cond, s.Next)
 			m.list(f, s.Body.List, l.body)
 		default:
-			m.charge(c, f, s.Span(), parts(s)...)
+			m.charge(c, f, s.Span(), tree.Parts(s)...)
 		}
 		if m.mayLeave(stmt) {
 			c = nil
@@ -114,23 +114,11 @@ func (m *meter) mayLeave(s tree.Stmt) (leaves bool) {
 		case *tree.Break, *tree.Continue, *tree.Return, *tree.Discard:
 			leaves = true
 		case *tree.Call:
-			leaves = leaves || m.discards(n.Func)
+			leaves = leaves || m.effects.OfCall(n.Func).Discards
 		}
 		return !leaves
 	})
 	return leaves
-}
-
-func (m *meter) discards(f *tree.Func) bool {
-	found, known := m.discarding[f]
-	if !known {
-		tree.Reach(f.Body, func(node tree.Node) {
-			_, is := node.(*tree.Discard)
-			found = found || is
-		})
-		m.discarding[f] = found
-	}
-	return found
 }
 
 func (m *meter) rewrite() tree.Rewrite {

@@ -19,17 +19,6 @@ const (
 // A weigher weighs expressions. It caches which nodes are the same for every pixel.
 type weigher struct{ uniform map[tree.Expr]bool }
 
-// parts returns the expressions directly under a node.
-func parts(node tree.Node) (found []tree.Expr) {
-	tree.Walk(node, func(inner tree.Node) bool {
-		if x, ok := inner.(tree.Expr); ok && inner != node {
-			found = append(found, x)
-		}
-		return inner == node
-	})
-	return found
-}
-
 // isUniform reports whether x plainly depends on uniforms and constants alone. The engine works such
 // things out once a frame.
 func (s weigher) isUniform(x tree.Expr) bool {
@@ -41,7 +30,7 @@ func (s weigher) isUniform(x tree.Expr) bool {
 			uniform = v.Storage == tree.Uniform || !v.Written && v.Init != nil && s.isUniform(v.Init)
 		case *tree.Call:
 		default:
-			uniform = len(tree.Targets(x)) == 0 && !slices.ContainsFunc(parts(x), func(part tree.Expr) bool { return !s.isUniform(part) })
+			uniform = len(tree.Targets(x)) == 0 && !slices.ContainsFunc(tree.Parts(x), func(part tree.Expr) bool { return !s.isUniform(part) })
 		}
 		s.uniform[x] = uniform
 	}
@@ -68,7 +57,7 @@ func (s weigher) weigh(x tree.Expr) (work int) {
 		return operand(part)
 	}
 	operands := func() []tree.Expr {
-		all := parts(x)
+		all := tree.Parts(x)
 		for i := range all {
 			all[i] = operand(all[i])
 		}

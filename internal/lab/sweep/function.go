@@ -51,12 +51,11 @@ func functionAxis(subject *lab.Subject, name string) *resolvedAxis {
 func overloadsIn(pass *lab.Pass, name string) []*tree.Func {
 	called := map[string]*tree.Func{}
 	for _, f := range pass.Reached() {
-		tree.Walk(f.Body, func(node tree.Node) bool {
+		for _, node := range tree.Find[tree.Expr](f.Body) {
 			if callee := calleeOf(node, name, pass); callee != nil {
 				called[signature(callee)] = callee
 			}
-			return true
-		})
+		}
 	}
 	if len(called) == 0 {
 		for _, f := range pass.Program.Functions {
@@ -139,19 +138,11 @@ func (s swap) apply(number int, checked *lang.Result) *tree.Program {
 		}
 	}
 	pass, redirected := &lab.Pass{Result: checked}, map[tree.Node]*tree.Func{}
-	find := func(node tree.Node) bool {
+	outside := slices.DeleteFunc(slices.Clone(checked.Program.Functions), func(f *tree.Func) bool { return inside[f] })
+	for _, node := range tree.Find[tree.Expr](checked.Program.Code(outside...)...) {
 		if callee := calleeOf(node, s.name, pass); callee != nil {
 			redirected[node] = standIns[signature(callee)]
 		}
-		return true
-	}
-	for _, f := range checked.Program.Functions {
-		if !inside[f] {
-			tree.Walk(f.Body, find)
-		}
-	}
-	for _, v := range checked.Program.Globals {
-		tree.Walk(v.Init, find)
 	}
 	return tree.Rewrite{Expr: func(old, fresh tree.Expr) tree.Expr {
 		if redirected[old] == nil {

@@ -33,31 +33,20 @@ func (r *Result) explain(err error) error {
 }
 
 // localHint says how to vary the local variable of some name, if there is one.
-func localHint(subject *lab.Subject, name string) (hint string) {
+func localHint(subject *lab.Subject, name string) string {
 	for _, pass := range subject.Passes {
-		pass.Program.Reach(func(node tree.Node) {
-			d, declares := node.(*tree.Declare)
-			if !declares || d.Var.Name != name || !pass.IsOwn(d.At) || hint != "" {
-				return
+		for _, d := range tree.Reach[*tree.Declare](pass.Program.Code(pass.Program.Main)...) {
+			if d.Var.Name != name || !pass.IsOwn(d.At) {
+				continue
 			}
-			hint = "move its declaration out of the function, or vary a number by its LINE:COLUMN"
-			if literal := firstLiteral(pass, d.Var.Init); literal != nil {
-				at := pass.Locate(literal.At)
-				place := lab.Position{File: subject.Short(at.File), Line: at.Line, Column: at.Column}
-				hint = fmt.Sprintf("vary the %s in its value, as in --vary %s=a,b,c", pass.Text(literal.At), place)
+			for _, literal := range tree.Find[*tree.Literal](d.Var.Init) {
+				if at := pass.Locate(literal.At); param.Numbers(pass.Text(literal.At)) != nil { // it does not come from a macro
+					place := lab.Position{File: subject.Short(at.File), Line: at.Line, Column: at.Column}
+					return fmt.Sprintf("vary the %s in its value, as in --vary %s=a,b,c", pass.Text(literal.At), place)
+				}
 			}
-		})
-	}
-	return hint
-}
-
-// firstLiteral returns the first that is written in an expression, and does not come from a macro.
-func firstLiteral(pass *lab.Pass, x tree.Expr) (first *tree.Literal) {
-	tree.Walk(x, func(node tree.Node) bool {
-		if literal, ok := node.(*tree.Literal); ok && first == nil && param.Numbers(pass.Text(literal.At)) != nil {
-			first = literal
+			return "move its declaration out of the function, or vary a number by its LINE:COLUMN"
 		}
-		return true
-	})
-	return first
+	}
+	return ""
 }

@@ -62,10 +62,9 @@ func newSites(pass *lab.Pass, instrument lab.Instrument, library bool) *sites {
 			s.findBirths(f.Body)
 		}
 		if s.enters(f) {
-			tree.Walk(f.Body, func(node tree.Node) bool {
+			for _, node := range tree.Find[tree.Node](f.Body) {
 				s.listed[node] = true
-				return true
-			})
+			}
 		}
 	}
 	return s

@@ -100,17 +100,8 @@ func (l *linter) hint(format string, args ...any) diag.Note {
 
 // each visits every node of one type in the program.
 func each[N tree.Node](l *linter, visit func(N)) {
-	filter := func(node tree.Node) bool {
-		if n, ok := node.(N); ok {
-			visit(n)
-		}
-		return true
-	}
-	for _, v := range l.program.Globals {
-		tree.Walk(v.Init, filter)
-	}
-	for _, f := range l.program.Functions {
-		tree.Walk(f.Body, filter)
+	for _, node := range tree.Find[N](l.program.Code(l.program.Functions...)...) {
+		visit(node)
 	}
 }
 

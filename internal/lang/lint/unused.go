@@ -8,44 +8,14 @@ import (
 	"github.com/welkin-gfx/welkin/internal/lang/types"
 )
 
-// effects records which functions discard or write to a global, so that each is walked once.
-type effects map[*tree.Func]bool
-
-// in reports whether node discards, or writes to a variable for which outlives is true.
-func (known effects) in(node tree.Node, outlives func(*tree.Var) bool) (found bool) {
-	tree.Walk(node, func(node tree.Node) bool {
-		for _, target := range tree.Targets(node) {
-			v := tree.Root(target)
-			found = found || v == nil || outlives(v)
-		}
-		switch n := node.(type) {
-		case *tree.Discard:
-			found = true
-		case *tree.Call:
-			found = found || known.ofCall(n.Func)
-		}
-		return !found
-	})
-	return found
-}
-
-func (known effects) ofCall(f *tree.Func) bool {
-	if _, ok := known[f]; !ok {
-		known[f] = known.in(f.Body, func(v *tree.Var) bool { return v.Storage == tree.Global || v.Storage == tree.Output })
-	}
-	return known[f]
-}
-
-func anyVariable(*tree.Var) bool { return true }
-
 func unusedResults(l *linter) {
-	known := effects{}
+	effects := tree.NewAnalysis()
 	each(l, func(s *tree.Eval) {
 		// A macro may be both a statement and a value, and a bare name or number computes nothing.
 		_, fromMacro := l.sources.UseOf(s.At.Start)
 		_, isName := s.X.(*tree.Ref)
 		_, isNumber := s.X.(*tree.Literal)
-		if fromMacro || isName || isNumber || s.X.Type() == types.Void || known.in(s.X, anyVariable) {
+		if fromMacro || isName || isNumber || s.X.Type() == types.Void || tree.Targets(s.X) != nil || !effects.Of(s.X).None() {
 			return
 		}
 		var notes []diag.Note
@@ -67,13 +37,13 @@ func unusedResults(l *linter) {
 
 // unusedVariables passes over constants and copies, which people keep at hand on purpose.
 func unusedVariables(l *linter) {
-	known := effects{}
+	effects := tree.NewAnalysis()
 	each(l, func(d *tree.Declare) {
 		v := d.Var
 		if _, fromMacro := l.sources.UseOf(v.At.Start); fromMacro || v.Used || v.Init == nil || v.Init.IsConst() || tree.Root(v.Init) != nil {
 			return
 		}
-		if !known.in(v.Init, anyVariable) {
+		if effects.Of(v.Init).None() {
 			l.warn(v.At, fmt.Sprintf("'%s' is worked out, but never used", v.Name))
 		}
 	})

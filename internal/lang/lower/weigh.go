@@ -11,12 +11,11 @@ func Weigh(e tree.Expr) (slots int) {
 	l := newUnit(nil).newLowerer()
 	catch(func() {
 		l.Func("", nil, nil, func([]value, ir.Slot, *ir.Label) {
-			tree.Walk(e, func(node tree.Node) bool {
-				if r, ok := node.(*tree.Ref); ok && r.Var.Storage != tree.Const {
+			for _, r := range tree.Find[*tree.Ref](e) {
+				if r.Var.Storage != tree.Const {
 					l.locals[r.Var] = l.newVariable(r.Var.Name, r.Var.Type, nil)
 				}
-				return true
-			})
+			}
 			l.expr(e)
 		}).Root.Body.Walk(func(v value) {
 			if v.Op.IsLanewise() {

@@ -71,26 +71,11 @@ func (p *printer) isFixedVar(v *tree.Var) bool {
 }
 
 // scalars returns the bits of a fixed scalar, vector or matrix, and nil for anything else.
-func (p *printer) scalars(e tree.Expr) (all []uint32) {
-	t := e.Type()
-	if t.Cols == 0 || !p.isFixed(e) {
+func (p *printer) scalars(e tree.Expr) []uint32 {
+	if e.Type().Cols == 0 || !p.isFixed(e) {
 		return nil
 	}
-	if t.IsScalar() {
-		if bits, ok := p.Evaluate(e); ok {
-			return []uint32{bits}
-		}
-		return nil
-	}
-	part, count := t.Indexed()
-	for i := range count {
-		index := &tree.Literal{Typed: tree.Typed{T: types.Int, Const: true}, Bits: uint32(i)}
-		some := p.scalars(&tree.Index{Typed: tree.Typed{At: e.Span(), T: part, Const: true}, X: e, Index: index})
-		if all = append(all, some...); some == nil {
-			return nil
-		}
-	}
-	return all
+	return p.constant(e)
 }
 
 // value spells a scalar, a vector or a matrix by its bits.

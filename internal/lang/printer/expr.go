@@ -100,12 +100,12 @@ func (w *writer) expr(e tree.Expr) code {
 		if e.Op == tree.And || e.Op == tree.Or {
 			return w.shortCircuit(e)
 		}
-		x := w.term(e.Op, e.X, w.effects.of(e.Y))
-		return w.operate(e, x, w.term(e.Op, e.Y, effects{}))
+		x := w.term(e.Op, e.X, w.effects.Of(e.Y))
+		return w.operate(e, x, w.term(e.Op, e.Y, tree.Effects{}))
 	case *tree.Assign:
 		return w.assign(e)
 	case *tree.Step:
-		target, op := w.place(e.Target, effects{}).text, strings.Repeat(e.Op.String(), 2)
+		target, op := w.place(e.Target, tree.Effects{}).text, strings.Repeat(e.Op.String(), 2)
 		if e.Postfix {
 			return atom(target + op)
 		}
@@ -125,7 +125,7 @@ func (w *writer) expr(e tree.Expr) code {
 		w.stmts(e.Then)
 		return atom(w.vars[e.Var])
 	}
-	return w.place(e, effects{})
+	return w.place(e, tree.Effects{})
 }
 
 // constant returns the text of a constant expression that is not printed as it was written.
@@ -184,12 +184,12 @@ func isLinearProduct(e *tree.Binary) bool {
 }
 
 // term prints an operand that must be worked out before the effects in later. It fuses just if it did in the source.
-func (w *writer) term(under tree.Op, e tree.Expr, later effects) code {
+func (w *writer) term(under tree.Op, e tree.Expr, later tree.Effects) code {
 	if under != tree.Add && under != tree.Sub {
 		return w.before(e, later)
 	}
 	if p, ok := e.(*tree.Binary); ok && fuses(p) {
-		x := w.before(p.X, w.effects.of(p.Y).with(later))
+		x := w.before(p.X, w.effects.Of(p.Y).With(later))
 		return infix(x, tree.Mul, w.before(p.Y, later))
 	}
 	c := w.before(e, later)
@@ -201,14 +201,14 @@ func (w *writer) term(under tree.Op, e tree.Expr, later effects) code {
 
 func (w *writer) assign(e *tree.Assign) code {
 	operation := &tree.Binary{Typed: e.Typed, Op: e.Op, X: e.Target, Y: e.Value}
-	later, root := w.effects.of(e.Value), varSet{tree.Root(e.Target): true}
+	later, root := w.effects.Of(e.Value), tree.VarSet{tree.Root(e.Target): true}
 	expands := w.Exact && w.needsHelper(operation) || w.HLSL && isLinearProduct(operation)
 	if expands {
-		later = later.with(w.effects.of(e.Target)) // the target is written twice, so its indices must do nothing
+		later = later.With(w.effects.Of(e.Target)) // the target is written twice, so its indices must do nothing
 	}
 	target := w.place(e.Target, later)
 	// The target is read after the value, and what the value writes there is overwritten or kept part by part.
-	value := w.term(e.Op, e.Value, effects{uses: root})
+	value := w.term(e.Op, e.Value, tree.Effects{Uses: root})
 	op := e.Op
 	switch {
 	case expands:
@@ -268,7 +268,7 @@ func (w *writer) builtin(e *tree.Builtin) code {
 }
 
 // place prints a variable or a part of a value. Its indices are worked out before the effects in later.
-func (w *writer) place(e tree.Expr, later effects) code {
+func (w *writer) place(e tree.Expr, later tree.Effects) code {
 	switch e := e.(type) {
 	case *tree.Ref:
 		if name, isLocal := w.vars[e.Var]; isLocal {
@@ -283,16 +283,16 @@ func (w *writer) place(e tree.Expr, later effects) code {
 		}
 		return w.swizzle(e, w.place(e.X, later))
 	case *tree.Index:
-		x := w.place(e.X, later.with(w.effects.of(e.Index)))
+		x := w.place(e.X, later.With(w.effects.Of(e.Index)))
 		if root := tree.Root(e.X); root != nil {
-			later = later.with(effects{uses: varSet{root: true}})
+			later = later.With(tree.Effects{Uses: tree.VarSet{root: true}})
 		}
 		return atom(x.within(postfix) + "[" + w.index(e, later) + "]")
 	}
 	return w.before(e, later)
 }
 
-func (w *writer) index(e *tree.Index, later effects) string {
+func (w *writer) index(e *tree.Index, later tree.Effects) string {
 	// Drivers refuse an index that they find constant and out of range.
 	if index, ok := w.fixedIndex(e); ok && (w.Exact || w.scalars(e.Index)[0] != uint32(index)) {
 		return literal(types.KindInt, uint32(index)).text
@@ -310,7 +310,7 @@ func (w *writer) picked(e *tree.Swizzle) tree.Expr {
 	for ok && len(vector.Args) == 1 && vector.Args[0].Type() == vector.T {
 		vector, ok = vector.Args[0].(*tree.Construct)
 	}
-	if !ok || !e.T.IsScalar() || len(vector.Args) != vector.T.Size || vector.Args[e.Components[0]].Type() != e.T || !w.effects.of(vector).none() {
+	if !ok || !e.T.IsScalar() || len(vector.Args) != vector.T.Size || vector.Args[e.Components[0]].Type() != e.T || !w.effects.Of(vector).None() {
 		return nil
 	}
 	return vector.Args[e.Components[0]]

@@ -125,7 +125,7 @@ func (w *writer) body(f *tree.Func) {
 		w.startGlobals()
 	}
 	for _, v := range f.Params {
-		if v.Storage == tree.Out && !w.effects.setsFirst(f.Body.List, v) {
+		if v.Storage == tree.Out && !w.setsFirst(f.Body.List, v) {
 			w.clear(w.vars[v], v.Type)
 		}
 	}

@@ -27,7 +27,7 @@ func (p *printer) findLive() {
 		}
 	}
 	for _, v := range p.program.Globals {
-		if isGlobal[v] = true; v.Init != nil && !p.effects.of(v.Init).none() {
+		if isGlobal[v] = true; v.Init != nil && !p.effects.Of(v.Init).None() {
 			need(v)
 		}
 	}
@@ -95,10 +95,10 @@ func (p *printer) startsLate(v *tree.Var) bool {
 
 // startGlobals writes the first statements of an entry.
 func (w *writer) startGlobals() {
-	seen := effects{}
+	seen := tree.Effects{}
 	for _, v := range w.program.Globals {
 		if w.live[v] && v.Init != nil {
-			seen = seen.with(w.effects.of(v.Init))
+			seen = seen.With(w.effects.Of(v.Init))
 		}
 	}
 	for _, v := range w.program.Globals {
@@ -106,7 +106,7 @@ func (w *writer) startGlobals() {
 		case !w.live[v] || !w.startsLate(v):
 		case v.Init != nil:
 			w.linef("%s = %s;", w.global(v), w.expr(v.Init).within(assignment))
-		case seen.uses.has(v) || !w.effects.setsFirst(w.self.source.Body.List, v):
+		case seen.Uses.Has(v) || !w.setsFirst(w.self.source.Body.List, v):
 			w.clear(w.global(v), v.Type)
 		}
 	}

@@ -25,15 +25,15 @@ func (w *writer) discard() {
 		return
 	}
 	// The pixel runs on if its neighbours need it for their derivatives.
-	if w.linef("%s = true;", w.discardFlag()); !w.effects.ofCall(w.program.Main).derives {
+	if w.linef("%s = true;", w.discardFlag()); !w.effects.OfCall(w.program.Main).Derives {
 		w.leave()
 	}
 }
 
 // guardLoop writes the statements that open a loop's body.
 func (w *writer) guardLoop(s *tree.Loop) {
-	if whole := w.effects.ofCall(w.program.Main); w.FlagDiscards && whole.discards {
-		if w.effects.ofCode(s, func(*tree.Var) bool { return false }).discards || !whole.derives && !w.isShort(s) {
+	if whole := w.effects.OfCall(w.program.Main); w.FlagDiscards && whole.Discards {
+		if w.effects.OfCode(s, func(*tree.Var) bool { return false }).Discards || !whole.Derives && !w.isShort(s) {
 			w.linef("if (%s) break;", w.discardFlag())
 		}
 	}
@@ -112,5 +112,5 @@ func (p *printer) isShort(s *tree.Loop) bool {
 	}
 	from, to := p.scalars(start.Var.Init), p.scalars(test.Y)
 	return from != nil && to != nil && int32(to[0]) < 1<<30 && int64(int32(to[0]))-int64(int32(from[0])) <= maxShort &&
-		len(p.effects.ofCode(s.Body, func(v *tree.Var) bool { return v == start.Var }).writes) == 0
+		len(p.effects.OfCode(s.Body, func(v *tree.Var) bool { return v == start.Var }).Writes) == 0
 }

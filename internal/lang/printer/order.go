@@ -30,9 +30,9 @@ func (w *writer) statement(c code) {
 }
 
 // before prints an expression that must be worked out before the effects in later.
-func (w *writer) before(e tree.Expr, later effects) code {
+func (w *writer) before(e tree.Expr, later tree.Effects) code {
 	c := w.expr(e)
-	if w.effects.of(e).clashes(later) && e.Type().Kind != types.KindSampler {
+	if w.effects.Of(e).Clashes(later) && e.Type().Kind != types.KindSampler {
 		return w.keep(e.Type(), c)
 	}
 	return c
@@ -41,14 +41,11 @@ func (w *writer) before(e tree.Expr, later effects) code {
 // effect runs an expression whose value is not wanted.
 func (w *writer) effect(e tree.Expr) {
 	switch {
-	case w.effects.of(e).none():
+	case w.effects.Of(e).None():
 	case e.Type().Kind == types.KindSampler:
-		tree.Walk(e, func(node tree.Node) bool {
-			if node != e {
-				w.effect(node.(tree.Expr))
-			}
-			return node == e
-		})
+		for _, part := range tree.Parts(e) {
+			w.effect(part)
+		}
 	default:
 		w.statement(w.expr(e))
 	}
@@ -57,19 +54,19 @@ func (w *writer) effect(e tree.Expr) {
 // arguments prints the arguments of a call or a constructor. Those that are written stay places, unless
 // two of them overlap: variables then stand in for them, and copyBack is to follow the call.
 func (w *writer) arguments(args []tree.Expr, written []bool, callee *tree.Func) (codes []code, copyBack []line) {
-	later := make([]effects, len(args))
+	later := make([]tree.Effects, len(args))
 	for i := len(args) - 1; i > 0; i-- {
-		later[i-1] = later[i].with(w.effects.of(args[i]))
+		later[i-1] = later[i].With(w.effects.Of(args[i]))
 	}
 	var targets []tree.Expr
-	var during effects
+	var during tree.Effects
 	if callee != nil {
-		during = w.effects.ofCall(callee)
+		during = w.effects.OfCall(callee)
 	}
 	for i, isWritten := range written {
 		if isWritten {
-			root := varSet{tree.Root(args[i]): true}
-			targets, during = append(targets, args[i]), during.with(effects{uses: root, writes: root})
+			root := tree.VarSet{tree.Root(args[i]): true}
+			targets, during = append(targets, args[i]), during.With(tree.Effects{Uses: root, Writes: root})
 		}
 	}
 	codes = make([]code, len(args))
@@ -78,12 +75,12 @@ func (w *writer) arguments(args []tree.Expr, written []bool, callee *tree.Func) 
 			codes[i] = w.before(arg, later[i])
 			continue
 		}
-		stale := callee != nil && callee.Params[i].Storage == tree.InOut && later[i].writes.has(tree.Root(arg))
+		stale := callee != nil && callee.Params[i].Storage == tree.InOut && later[i].Writes.Has(tree.Root(arg))
 		if !stale && !slices.ContainsFunc(targets, func(other tree.Expr) bool { return other != arg && w.overlap(arg, other) }) {
-			codes[i] = w.place(arg, later[i].with(during))
+			codes[i] = w.place(arg, later[i].With(during))
 			continue
 		}
-		target := w.place(arg, later[i].with(during).with(w.effects.of(arg)))
+		target := w.place(arg, later[i].With(during).With(w.effects.Of(arg)))
 		codes[i] = w.keep(arg.Type(), target)
 		copyBack = append(copyBack, line{text: target.text + " = " + codes[i].text + ";"})
 	}
@@ -136,7 +133,7 @@ func (w *writer) detached(e tree.Expr) (c code, first []line) {
 }
 
 // canSkip reports whether an operand may stay under ?:, && or ||. HLSL works out all of their operands.
-func (w *writer) canSkip(e tree.Expr) bool { return !w.HLSL || w.effects.of(e).none() }
+func (w *writer) canSkip(e tree.Expr) bool { return !w.HLSL || w.effects.Of(e).None() }
 
 func (w *writer) shortCircuit(e *tree.Binary) code {
 	x := w.expr(e.X)
@@ -208,4 +205,40 @@ func (w *writer) sequence(e *tree.Sequence) code {
 		return pending[0]
 	}
 	return code{text: strings.Join(texts(pending), ", "), level: comma}
+}
+
+// setsFirst reports whether statements plainly give all of a variable a value before anything can see it.
+func (p *printer) setsFirst(list []tree.Stmt, v *tree.Var) bool {
+	for _, s := range list {
+		if eval, ok := s.(*tree.Eval); ok && p.sets(eval.X, v) {
+			return true
+		}
+		returns := tree.Find[*tree.Return](s) != nil
+		if own := p.effects.OfCode(s, func(other *tree.Var) bool { return other == v }); returns || own.Discards || own.Uses.Has(v) {
+			return false
+		}
+	}
+	return false
+}
+
+func (p *printer) sets(e tree.Expr, v *tree.Var) bool {
+	whole := func(target tree.Expr) bool {
+		ref, ok := target.(*tree.Ref)
+		return ok && ref.Var == v
+	}
+	switch e := e.(type) {
+	case *tree.Assign:
+		return e.Op == tree.NoOp && whole(e.Target) && !p.effects.Of(e.Value).Uses.Has(v)
+	case *tree.Call:
+		sets := false
+		for i, arg := range e.Args {
+			if whole(arg) && e.Func.Params[i].Storage == tree.Out {
+				sets = true
+			} else if p.effects.Of(arg).Uses.Has(v) {
+				return false
+			}
+		}
+		return sets && !p.effects.OfCall(e.Func).Uses.Has(v)
+	}
+	return false
 }

@@ -17,6 +17,7 @@ import (
 	"strings"
 
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
+	"github.com/welkin-gfx/welkin/internal/lang/lower"
 	"github.com/welkin-gfx/welkin/internal/lang/tree"
 	"github.com/welkin-gfx/welkin/internal/lang/types"
 )
@@ -34,8 +35,6 @@ type Options struct {
 	HLSL bool
 	// Sources explains the program's spans.
 	Sources *diag.Sources
-	// Evaluate is required: it is lower.NewEvaluator, as for a lang.Unit.
-	Evaluate func(tree.Expr) (uint32, bool)
 	// Entry is the name that the program's main takes. It is "main" if empty.
 	Entry string
 	// SecondEntry, if set, names a function that a host may call in place of main. Nothing in the program may call it.
@@ -113,12 +112,13 @@ type Sampler struct {
 // A printer holds what a program's functions share.
 type printer struct {
 	Options
-	speller speller
-	shader  Shader
-	program *tree.Program
-	entries []*tree.Func // main is the last
-	names   *names
-	effects *analysis
+	speller  speller
+	shader   Shader
+	program  *tree.Program
+	entries  []*tree.Func // main is the last
+	names    *names
+	effects  *tree.Analysis
+	constant func(tree.Expr) []uint32
 
 	live      map[*tree.Var]bool // the globals that main needs
 	globals   map[*tree.Var]*global
@@ -154,16 +154,13 @@ func Print(program *tree.Program, options Options) (shader *Shader, err error) {
 			panic(r)
 		}
 	}()
-	if options.Evaluate == nil {
-		panic("printer: Options.Evaluate must be set, to lower.NewEvaluator")
-	}
 	options.Entry = cmp.Or(options.Entry, "main")
 	var language speller = glsl{}
 	if options.HLSL {
 		language, program = hlsl{}, rewriteForHLSL(program)
 	}
 	p := &printer{
-		Options: options, speller: language, program: program, effects: newAnalysis(),
+		Options: options, speller: language, program: program, effects: tree.NewAnalysis(), constant: lower.Constants(nil),
 		names:   newNames(program, append([]string{options.Entry, options.SecondEntry, options.Output}, options.Reserved...)),
 		globals: map[*tree.Var]*global{}, structs: map[*types.Type]*structure{}, instances: map[instanceKey]*instance{},
 		samplers: map[string]string{}, helpers: map[string]string{}, fixedVars: map[*tree.Var]bool{},

@@ -34,7 +34,7 @@ func printed(source string, options printer.Options) (*printer.Shader, error) {
 	unit := must(hosts.Parse(fileOf(source), host.Options{})).Image.Unit
 	unit.Evaluate = lower.NewEvaluator(nil)
 	checked := must(lang.Compile(unit))
-	options.Sources, options.Evaluate, options.Input = checked.Sources, unit.Evaluate, func(v *tree.Var) string { return v.Name }
+	options.Sources, options.Input = checked.Sources, func(v *tree.Var) string { return v.Name }
 	return printer.Print(checked.Program, options)
 }
 
@@ -244,7 +244,7 @@ func BenchmarkPrint(b *testing.B) {
 	checked := must(lang.Compile(unit))
 	for b.Loop() {
 		must(printer.Print(checked.Program, printer.Options{
-			Exact: true, Sources: checked.Sources, Evaluate: lower.NewEvaluator(nil), Input: func(v *tree.Var) string { return v.Name },
+			Exact: true, Sources: checked.Sources, Input: func(v *tree.Var) string { return v.Name },
 		}))
 	}
 }

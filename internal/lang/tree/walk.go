@@ -1,7 +1,13 @@
 package tree
 
+import (
+	"slices"
+
+	"github.com/welkin-gfx/welkin/internal/lang/diag"
+)
+
 // A Node is an Expr or a Stmt.
-type Node any
+type Node interface{ Span() diag.Span }
 
 // Walk calls visit for node and, while visit returns true, for the nodes under it, in source order.
 // It enters the initialisers of declarations, but not the bodies of called functions.
@@ -70,51 +76,78 @@ func walkAll[N Node](visit func(Node) bool, nodes ...N) {
 	}
 }
 
-// Reach visits every node that running node may come to, in the functions that it calls too.
-func Reach(node Node, visit func(Node)) { reach([]Node{node}, visit) }
+// Find returns the nodes of one type among some nodes and those under them, in the order of Walk.
+func Find[N Node](roots ...Node) (found []N) {
+	walkAll(func(node Node) bool {
+		if n, ok := node.(N); ok {
+			found = append(found, n)
+		}
+		return true
+	}, roots...)
+	return found
+}
 
-// Reach visits every node that running the program may come to, once.
-func (p *Program) Reach(visit func(Node)) {
-	roots := []Node{p.Main.Body}
+// Reach is Find, but goes on into every function that is called, once.
+func Reach[N Node](roots ...Node) (found []N) {
+	seen := map[*Func]bool{}
+	for queue := slices.Clip(roots); len(queue) > 0; queue = queue[1:] {
+		Walk(queue[0], func(node Node) bool {
+			if call, ok := node.(*Call); ok && !seen[call.Func] && call.Func.Body != nil {
+				seen[call.Func], queue = true, append(queue, call.Func.Body)
+			}
+			if n, ok := node.(N); ok {
+				found = append(found, n)
+			}
+			return true
+		})
+	}
+	return found
+}
+
+// Parts returns the expressions directly under a node.
+func Parts(node Node) (parts []Expr) {
+	Walk(node, func(inner Node) bool {
+		if x, ok := inner.(Expr); ok && inner != node {
+			parts = append(parts, x)
+		}
+		return inner == node
+	})
+	return parts
+}
+
+// Names reports whether code names a variable that passes a test.
+func Names(test func(*Var) bool, roots ...Node) bool {
+	return slices.ContainsFunc(Find[*Ref](roots...), func(ref *Ref) bool { return test(ref.Var) })
+}
+
+// Code returns the bodies of some functions, and then the initialisers of the program's globals.
+func (p *Program) Code(functions ...*Func) (roots []Node) {
+	for _, f := range functions {
+		roots = append(roots, f.Body)
+	}
 	for _, v := range p.Globals {
 		roots = append(roots, v.Init)
 	}
-	reach(roots, visit)
+	return roots
 }
 
 // Reached returns the functions that a program can call.
 func (p *Program) Reached() map[*Func]bool {
 	reached := map[*Func]bool{p.Main: true}
-	p.Reach(func(node Node) {
-		if call, ok := node.(*Call); ok {
-			reached[call.Func] = true
-		}
-	})
-	return reached
-}
-
-func reach(queue []Node, visit func(Node)) {
-	seen := map[*Func]bool{}
-	for ; len(queue) > 0; queue = queue[1:] {
-		Walk(queue[0], func(node Node) bool {
-			if call, ok := node.(*Call); ok && !seen[call.Func] && call.Func.Body != nil {
-				seen[call.Func], queue = true, append(queue, call.Func.Body)
-			}
-			visit(node)
-			return true
-		})
+	for _, call := range Reach[*Call](p.Code(p.Main)...) {
+		reached[call.Func] = true
 	}
+	return reached
 }
 
 // MarkMustBeConst marks the constants that an expression names, and those from which they are worked out.
 // Only the front end calls it.
 func MarkMustBeConst(x Expr) {
 	for queue := []Expr{x}; len(queue) > 0; queue = queue[1:] {
-		Walk(queue[0], func(node Node) bool {
-			if ref, ok := node.(*Ref); ok && ref.Var.Storage == Const && !ref.Var.MustBeConst {
+		for _, ref := range Find[*Ref](queue[0]) {
+			if ref.Var.Storage == Const && !ref.Var.MustBeConst {
 				ref.Var.MustBeConst, queue = true, append(queue, ref.Var.Init)
 			}
-			return true
-		})
+		}
 	}
 }
