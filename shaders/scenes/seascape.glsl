@@ -264,7 +264,10 @@ vec3 develop(vec3 light, float vignette, vec2 fragCoord) {
 uniform bool wkClamped; // Whether the picture holds only 0 to 1, as a PNG does and an EXR does not.
 
 void mainCubemap(out vec4 fragColor, in vec2 fragCoord, in vec3 origin, in vec3 direction) {
-    vec3 light = radiance(wkPanoramaView(direction), wkClamped, wkJitter(fragCoord));
+    WkView view = wkPanoramaView(direction);
+    // A screen's picture is the same in a host that does not say which projection it draws.
+    if (wkClamped) view.pixel = max(length(dFdy(view.direction)), 1e-6);
+    vec3 light = radiance(view, wkClamped, wkJitter(fragCoord));
     fragColor = vec4(wkClamped ? develop(light, 1.0, fragCoord) : exp2(exposure) * light, 1.0);
 }
 
