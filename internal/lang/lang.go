@@ -79,7 +79,7 @@ type Unit struct {
 	Entries []Entry
 	// Link, if set, takes the place of Entries. It returns a main in the Dialect, or logs why there is none.
 	Link func(Linker) string
-	// Expression, if set, takes the place of Entries and of Link.
+	// Expression, if set, takes the place of Entries and of Link's main.
 	Expression *Expression
 	Aside      *Aside // may be nil
 }
@@ -162,9 +162,9 @@ func (c *compilation) run() {
 	decls := c.parse(tokens, c.preprocessor.Dialect, c.splice())
 	c.checker.Shader(decls, c.preprocessor.Dialect)
 	switch {
-	case c.Expression != nil:
 	case c.Link != nil:
 		c.link()
+	case c.Expression != nil:
 	case !c.enter() && len(c.log.Errors) == 0:
 		c.noEntry(decls, tokens[max(len(tokens)-2, 0)].At)
 	}
@@ -234,7 +234,7 @@ func (c *compilation) link() {
 		return
 	}
 	c.log.Stage = diag.Unsupported
-	if main := c.Link(Linker{c.checker.Linker(), c.Parameters}); len(c.log.Errors) == 0 {
+	if main := c.Link(Linker{c.checker.Linker(), c.Expression != nil, c.Parameters}); len(c.log.Errors) == 0 && c.Expression == nil {
 		c.implicit("<main>", main, "", c.Dialect)
 	}
 }

@@ -11,7 +11,9 @@ import (
 // A Linker shows a host the shader that has been checked, so that it can write a main and choose defaults to suit.
 type Linker struct {
 	check.Linker
-	parameters *param.Recorder // may be nil
+	// ForExpression is set if an Expression takes the place of main, so that only the defaults matter.
+	ForExpression bool
+	parameters    *param.Recorder // may be nil
 }
 
 // IsSet reports whether the user has given a parameter a value.

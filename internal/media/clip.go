@@ -38,7 +38,7 @@ func hasExtension(path, extensions string) bool {
 
 // IsVideo and IsAudio go by a file's name. A PNG or a WebP is video too if [imageio.IsAnimated] says so.
 func IsVideo(path string) bool {
-	return hasExtension(path, ".mp4 .m4v .mov .webm .mkv .avi .ogv .y4m .gif .apng")
+	return hasExtension(path, ".mp4 .m4v .mov .webm .mkv .avi .mts .m2ts .ts .mpg .mpeg .3gp .wmv .flv .ogv .y4m .gif .apng")
 }
 
 func IsAudio(path string) bool {

@@ -54,21 +54,27 @@ func packetTimes(packets string) timeline {
 	return steady(starts, max((end-origin)*tick, starts[len(starts)-1]+tick), tick)
 }
 
-// steady undoes the rounding of a usual frame rate's times to a container's ticks, often milliseconds.
-// Otherwise a frame due at 66.7 ms and marked 67 would be missed, and each repeat would drift.
+// steady undoes the rounding of a steady rate's times to a container's ticks, often milliseconds, and the jitter of a
+// phone's clock. Otherwise a frame due at 66.7 ms and marked 67 would be missed, and the one before it shown twice.
 func steady(starts []float64, length, tick float64) timeline {
 	count := float64(len(starts))
-	rough := (count - 1) / starts[len(starts)-1]
-	for _, rate := range []float64{math.Round(rough), math.Round(rough*1.001) / 1.001} {
-		fits := rate > 0 && math.Abs(length-count/rate) < 0.5/rate
+	rough, mean := (count-1)/starts[len(starts)-1], count/length
+	whole, ntsc := math.Round(rough), math.Round(rough*1.001)/1.001
+	// Jitter is less than the hundredth of a second by which a GIF's delays differ on purpose.
+	rounding, jitter := 0.999*tick, min(0.009, 0.5/mean)
+	for _, try := range []struct{ rate, spread float64 }{
+		{whole, rounding}, {ntsc, rounding}, {mean, min(rounding, jitter)}, {whole, jitter}, {ntsc, jitter}, {mean, jitter},
+	} {
+		var early, late float64
 		for i, start := range starts {
-			fits = fits && math.Abs(start-float64(i)/rate) <= 0.51*tick
+			off := start - float64(i)/try.rate
+			early, late = min(early, off), max(late, off)
 		}
-		if fits {
+		if late-early <= try.spread && math.Abs(length-count/try.rate) < 0.5/try.rate {
 			for i := range starts {
-				starts[i] = float64(i) / rate
+				starts[i] = float64(i) / try.rate
 			}
-			return timeline{starts, count / rate}
+			return timeline{starts, count / try.rate}
 		}
 	}
 	return timeline{starts, length}

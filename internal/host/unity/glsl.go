@@ -93,7 +93,9 @@ func (p pipeline) linkGLSL(shader lang.Linker) string {
 	own := l.Functions()
 	i := slices.IndexFunc(own, func(f check.Signature) bool { return f.Name == "main" })
 	if i < 0 {
-		l.Log.Errorf(l.place(p.fragment.at), "this GLSLPROGRAM has no main for FRAGMENT").As(diag.NoEntry)
+		if !l.ForExpression {
+			l.Log.Errorf(l.place(p.fragment.at), "this GLSLPROGRAM has no main for FRAGMENT").As(diag.NoEntry)
+		}
 		return ""
 	}
 	stages := []*tree.Func{own[i].Func}

@@ -55,7 +55,7 @@ func (p pipeline) newLinker(shader lang.Linker) *linker {
 	// The compiler has read only stretches of the file, and messages may point anywhere in it.
 	l.whole = &diag.File{Name: p.file.Name, Text: p.file.Text}
 	l.Log.Sources.Add(l.whole)
-	if p.skipped.Start != 0 {
+	if p.skipped.Start != 0 && !l.ForExpression {
 		l.Log.Warnf(l.place(p.skipped), "only the first pass is drawn, and not this one")
 	}
 	return l
@@ -67,17 +67,19 @@ func (p pipeline) link(shader lang.Linker) string {
 	if _, ok := l.Function(p.fragment.name); !ok && !p.fragment.named {
 		p.fragment.name = cmp.Or(l.onlyPixelFunction(), p.fragment.name)
 	}
-	fragment, hasFragment := l.function(p.fragment, "fragment", true)
-	vertex, hasVertex := l.function(p.vertex, "vertex", p.vertex.named)
+	fragment, hasFragment := l.function(p.fragment, "fragment", !l.ForExpression)
+	vertex, hasVertex := l.function(p.vertex, "vertex", p.vertex.named && !l.ForExpression)
 	if !hasFragment {
 		return ""
 	}
-	l.Log.Blame = fragment.At
 	stages := []*tree.Func{fragment.Func}
 	if hasVertex {
 		stages = append(stages, vertex.Func)
 	}
-	l.setScene(stages)
+	if l.setScene(stages); l.ForExpression {
+		return ""
+	}
+	l.Log.Blame = fragment.At
 	l.line("void main() {")
 	l.line("float4 welkin_pixel = welkin_fragCoord();")
 	l.line("float2 welkin_uv = welkin_pixel.xy / welkin_resolution.xy;")

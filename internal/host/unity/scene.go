@@ -19,7 +19,7 @@ var cameraParameters = map[string]string{
 
 // emptyScene has the textures that Unity's camera draws, as they are with nothing nearer than the far plane.
 var emptyScene = map[string][4]float32{
-	"_CameraDepthTexture": {1, 0, 0, 1}, "_LastCameraDepthTexture": {1, 0, 0, 1}, "_CameraDepthNormalsTexture": {0.5, 0.5, 1, 1},
+	"_CameraDepthTexture": {1, 1, 1, 1}, "_LastCameraDepthTexture": {1, 1, 1, 1}, "_CameraDepthNormalsTexture": {0.5, 0.5, 1, 1},
 	"_CameraMotionVectorsTexture": {0, 0, 0, 1}, "_ShadowMapTexture": {1, 1, 1, 1},
 }
 
@@ -93,15 +93,19 @@ func (l *linker) setScene(stages []*tree.Func) {
 		return found
 	}
 	l.numbered = reads("welkin_viewCornerRays")
-	if slices.ContainsFunc(effectNames, reads) {
+	isEffect := slices.ContainsFunc(effectNames, reads)
+	if isEffect {
 		// This is the camera of Unity's default scene.
 		l.SetDefault("wkCameraPosition", 0, 1, -10)
 		l.SetDefault("wkCameraFov", 60)
 		l.SetDefault("wkCameraAspect", 0)
-		if reads("wkCameraPosition") && !l.IsSet("wkCameraPosition") {
-			l.Log.Warnf(stages[0].At, "there is no scene to place the camera, so it is at (0, 1, -10) and looks along z").
-				Hint("move it with --set wkCameraPosition=X,Y,Z, and turn it with --set wkCameraDirection=X,Y,Z")
-		}
+	}
+	if l.ForExpression {
+		return // the stages do not run, and the expression may read anything
+	}
+	if isEffect && reads("wkCameraPosition") && !l.IsSet("wkCameraPosition") {
+		l.Log.Warnf(stages[0].At, "there is no scene to place the camera, so it is at (0, 1, -10) and looks along z").
+			Hint("move it with --set wkCameraPosition=X,Y,Z, and turn it with --set wkCameraDirection=X,Y,Z")
 	}
 	if !reads("wkCameraPosition") && !reads("wkCameraFov") {
 		for name := range cameraParameters {
