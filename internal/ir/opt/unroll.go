@@ -102,8 +102,13 @@ func countTrips(loop *ir.Value, outer *ir.Mapping, b *budget.Budget) int {
 	var exits []int
 	for _, v := range loop.Body.Code {
 		if v.Op == ir.OpIf && v.Body.Last().Target == loop {
-			exits = append(exits, s.cell(v.Args[0], 0))
+			if cell := s.cell(v.Args[0], 0); cell != unknown {
+				exits = append(exits, cell)
+			}
 		}
+	}
+	if exits == nil {
+		return 0
 	}
 	// Each parameter that was met brings in the computation of its next value, which may meet more.
 	var next []int
@@ -150,13 +155,16 @@ type simulation struct {
 	loop   *ir.Value
 	outer  *ir.Mapping
 	cells  map[*ir.Value]int
-	words  []word // the first is for all that is unknown
+	words  []word // by cell
 	steps  []step
 	params []*ir.Value
 }
 
+// unknown is the cell for all that is not constant.
+const unknown = 0
+
 func (s *simulation) cell(v *ir.Value, depth int) int {
-	const unknown, maxDepth = 0, 12
+	const maxDepth = 12
 	if cell, met := s.cells[v]; met || depth > maxDepth {
 		return cell
 	}
