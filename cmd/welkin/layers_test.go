@@ -26,7 +26,8 @@ var layers = [][]string{
 	{"internal/render"},
 	{"internal/shadertest"},
 	{"internal/lab", "internal/film", "internal/export"},
-	{"internal/studio", "internal/farm"},
+	{"internal/analysis"},
+	{"internal/studio", "internal/lsp", "internal/farm"},
 	{"internal/cli"},
 	{"cmd", root},
 }

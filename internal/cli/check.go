@@ -160,9 +160,7 @@ func (f *checkFlags) check(input string, off []diag.Code) (found diag.List, err 
 			}
 		}
 	}
-	// The linter gives its own again, less those that are switched off.
-	found = slices.DeleteFunc(slices.Clone(program.Warnings), func(d diag.Diagnostic) bool { return lint.IsRule(d.Code) })
-	return append(found, program.Lint(off)...), nil
+	return program.Findings(off), nil
 }
 
 // An irDumper is a back end that prints each program after one pass.

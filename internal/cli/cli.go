@@ -80,7 +80,7 @@ func rootCommand() *cobra.Command {
 		root.AddCommand(commands...)
 	}
 	group("make", "Make pictures, films and assets:", renderCommand(), scenesCommand(), noiseCommand(), exportCommand(), farmCommand())
-	group("write", "Write and test a shader:", newCommand(), studioCommand(), checkCommand(), testCommand(), diffCommand())
+	group("write", "Write and test a shader:", newCommand(), studioCommand(), lspCommand(), checkCommand(), testCommand(), diffCommand())
 	group("inspect", "See how a shader works:", probeCommand(), traceCommand(), evalCommand(), sweepCommand(), ablateCommand(), costCommand(), benchCommand())
 	group("about", "Set up welkin:", versionCommand())
 	root.SetCompletionCommandGroupID("about")

@@ -31,11 +31,17 @@ func (f *inputFlags) addTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.settings, "set", nil, "change a uniform, constant or macro, as `NAME=VALUE`; a value is like 0.5, 1,0,0 or #ff8800")
 	flags.Var(&f.sun, "sun", "set sunHeight and sunBearing for a place and a time, as `LAT,LON,TIME`: 51.5,0,2025-06-21T18:30:00Z")
+	f.addSourceFlags(cmd)
+	flags.StringArrayVar(&f.channels, "channel", nil, "bind a texture, as `NAME=SOURCE`: 0=photo.jpg, 0=photo.jpg,clamp or, for Buffer A, A:0=self")
+	flags.StringVar(&f.shader, "shader", "", "take the shader with this `ID`, if Shadertoy's JSON holds several")
+}
+
+// addSourceFlags adds those that can apply to many shaders at once.
+func (f *inputFlags) addSourceFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
 	flags.StringArrayVarP(&f.includeDirs, "include", "I", nil, "look in `DIR` for #include files, and let the shader read from it")
 	flags.StringArrayVarP(&f.defines, "define", "D", nil, "define a macro, as `NAME[=VALUE]`")
 	flags.StringVar(&f.media, "media", "", "look in `DIR` for Shadertoy's textures")
-	flags.StringArrayVar(&f.channels, "channel", nil, "bind a texture, as `NAME=SOURCE`: 0=photo.jpg, 0=photo.jpg,clamp or, for Buffer A, A:0=self")
-	flags.StringVar(&f.shader, "shader", "", "take the shader with this `ID`, if Shadertoy's JSON holds several")
 }
 
 // addEase is for a command that takes keyframes.

@@ -14,6 +14,7 @@ import (
 	"github.com/welkin-gfx/welkin/internal/budget"
 	"github.com/welkin-gfx/welkin/internal/lang/check"
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
+	"github.com/welkin-gfx/welkin/internal/lang/index"
 	"github.com/welkin-gfx/welkin/internal/lang/param"
 	"github.com/welkin-gfx/welkin/internal/lang/preprocess"
 	"github.com/welkin-gfx/welkin/internal/lang/syntax"
@@ -102,14 +103,18 @@ type Result struct {
 	Size     []tree.Expr // the Unit's, or nil
 }
 
-// Compile checks a shader. The error is a diag.List.
-func Compile(unit Unit) (*Result, error) {
+func newCompilation(unit Unit) *compilation {
 	if len(unit.Entries) == 0 {
 		unit.Entries = []Entry{OwnMain, MainImage}
 	}
 	unit.Budget = unit.Budget.OrNew()
 	unit.Budget.StartPass()
-	c := &compilation{Unit: unit, names: syntax.NewNames()}
+	return &compilation{Unit: unit, names: syntax.NewNames()}
+}
+
+// Compile checks a shader. The error is a diag.List.
+func Compile(unit Unit) (*Result, error) {
+	c := newCompilation(unit)
 	c.log.Run(c.run)
 	if len(c.log.Errors) > 0 {
 		return nil, c.log.Errors
@@ -131,12 +136,13 @@ type compilation struct {
 	size         []tree.Expr
 	supplied     map[string]*tree.Var // the variables of the layers before the shader
 	inShader     bool
+	index        *index.Index // may be nil
 }
 
 func (c *compilation) run() {
 	c.preprocessor = preprocess.New(&c.log, c.names, c.Include, c.Budget)
 	c.checker = check.New(check.Config{Log: &c.log, Names: c.names, Evaluate: c.evaluate, MacroNames: c.preprocessor.MacroNames, Library: c.Expression != nil})
-	c.checker.Global, c.supplied = c.global, map[string]*tree.Var{}
+	c.checker.Global, c.checker.Index, c.supplied = c.global, c.index, map[string]*tree.Var{}
 	c.implicit("<host>", c.Host, "", syntax.Loose)
 	if c.Size != "" {
 		c.size = []tree.Expr{c.checkExpression(c.preprocessor.Synthetic("<size>", c.Size, ""))}
@@ -180,7 +186,7 @@ func (c *compilation) run() {
 
 // define starts a preprocessor on the unit's macros.
 func (c *compilation) define(p *preprocess.Preprocessor) {
-	if c.log.Stage = diag.Preprocessor; c.Parameters != nil {
+	if c.log.Stage, p.Index = diag.Preprocessor, c.index; c.Parameters != nil {
 		p.Override = c.Parameters.Macro
 	}
 	for _, define := range c.Defines {
@@ -218,7 +224,7 @@ func (c *compilation) parse(tokens []syntax.Token, dialect syntax.Dialect, splic
 	c.log.Stage = diag.Syntax
 	decls, whole := syntax.Parse(&c.log, c.names, dialect, tokens, splice)
 	if !whole {
-		c.log.Stop()
+		c.log.StopUnlessTolerant()
 	}
 	c.log.Stage = diag.Semantic
 	return decls

@@ -49,7 +49,9 @@ func (c *compilation) vertex() {
 	}
 	var outputs []*tree.Var
 	for _, name := range names {
-		outputs = append(outputs, c.supplied[name])
+		if v := c.supplied[name]; v != nil { // broken code may not have declared it
+			outputs = append(outputs, v)
+		}
 	}
 	c.implicit("<vertex>", c.Vertex.Link(outputs), "", syntax.Loose)
 }

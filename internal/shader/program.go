@@ -124,6 +124,12 @@ func (p *Program) Lint(off []diag.Code) (found diag.List) {
 	return found
 }
 
+// Findings returns the compiler's warnings, and then the linter's but for those of some rules.
+func (p *Program) Findings(off []diag.Code) diag.List {
+	// The linter gives its own again.
+	return append(slices.DeleteFunc(slices.Clone(p.Warnings), func(d diag.Diagnostic) bool { return lint.IsRule(d.Code) }), p.Lint(off)...)
+}
+
 // All returns every pass that has been compiled, with the image first.
 func (p *Program) All() []*Pass {
 	return slices.DeleteFunc(slices.Concat([]*Pass{p.Image}, p.Passes, []*Pass{p.Sound}), func(pass *Pass) bool { return pass == nil })

@@ -249,6 +249,9 @@ func (c *Checker) mismatchScore(o *overload, args []tree.Expr) int {
 }
 
 func (c *Checker) bind(e *syntax.Call, o *overload, args []tree.Expr) tree.Expr {
+	if c.Index != nil {
+		c.indexCall(e, o)
+	}
 	for i := range args {
 		if args[i] = c.convert(args[i], o.params[i]); o.writes(i) && !c.write(args[i]) {
 			return invalid(e)

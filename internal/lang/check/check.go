@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
+	"github.com/welkin-gfx/welkin/internal/lang/index"
 	"github.com/welkin-gfx/welkin/internal/lang/syntax"
 	"github.com/welkin-gfx/welkin/internal/lang/tree"
 	"github.com/welkin-gfx/welkin/internal/lang/types"
@@ -43,6 +44,8 @@ type Config struct {
 	Global func(*tree.Var)
 	// Library allows calls of a prototype, whose body the shader that includes the code is to give.
 	Library bool
+	// Index, if set, is told of each name.
+	Index *index.Index
 }
 
 // A Checker checks one program, a layer of declarations at a time.
@@ -96,7 +99,7 @@ func (c *Checker) layer(decls []syntax.Stmt, dialect syntax.Dialect, implicit bo
 	}
 	c.decls, c.dialect, c.implicit = decls, dialect, implicit
 	c.growBindings()
-	c.open()
+	c.open(diag.Span{})
 	c.globals(decls)
 }
 

@@ -12,6 +12,9 @@ func (c *Checker) asType(expression syntax.Expr) *types.Type {
 	switch e := expression.(type) {
 	case *syntax.Name:
 		if s := c.lookup(e.Sym); s != nil {
+			if c.Index != nil && s.kind == typeSymbol {
+				c.indexUse(e.Span(), s)
+			}
 			return s.typ
 		}
 	case *syntax.Index:

@@ -151,8 +151,11 @@ func (c *Checker) index(e *syntax.Index) tree.Expr {
 
 func (c *Checker) selector(e *syntax.Select) tree.Expr {
 	x, name := c.expr(e.X), c.text(e.Name)
+	if c.Index != nil {
+		c.indexSelection(e, x.Type())
+	}
 	switch t := x.Type(); {
-	case t == types.Invalid:
+	case t == types.Invalid || name == "":
 	case t.Kind == types.KindStruct:
 		if i := slices.IndexFunc(t.Fields, func(f types.Field) bool { return f.Name == name }); i >= 0 {
 			return &tree.Member{Typed: typed(e, t.Fields[i].Type, x), X: x, Field: i}

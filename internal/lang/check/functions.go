@@ -51,7 +51,11 @@ func (c *Checker) function(d *syntax.FuncDecl) {
 		c.cgSignature(f, d, written)
 	}
 
-	outer := c.open()
+	if c.Index != nil && d.Name.Kind != syntax.EOF {
+		c.indexFunction(d, f, written)
+	}
+
+	outer := c.open(d.Span())
 	for i, param := range d.Params {
 		if name := param.Vars[0].Name; name.Sym != 0 {
 			c.declare(name, &symbol{kind: varSymbol, variable: written.Params[i]})

@@ -46,12 +46,14 @@ type symbol struct {
 type scope struct {
 	level     int
 	declared  int
-	precision typeSet // the types that were given a default precision
+	at        diag.Span // zero outside functions
+	precision typeSet   // the types that were given a default precision
 }
 
-// open starts a scope, and returns the outer one for close.
-func (c *Checker) open() scope {
+// open starts a scope over some code, and returns the outer one for close.
+func (c *Checker) open(at diag.Span) scope {
 	outer := c.scope
+	c.scope.at = at
 	c.scope.level++
 	c.scope.declared = len(c.declared)
 	return outer
@@ -66,6 +68,9 @@ func (c *Checker) close(outer scope) {
 
 // declare gives a name a meaning in the present scope, and reports whether it could.
 func (c *Checker) declare(name syntax.Token, s *symbol) bool {
+	if name.Kind == syntax.EOF && c.Log.Tolerant { // the parser found no name
+		return false
+	}
 	c.checkName(name)
 	old := c.bindings[name.Sym]
 	if old != nil && old.level == c.scope.level && old.loop == nil {
@@ -82,6 +87,9 @@ func (c *Checker) declare(name syntax.Token, s *symbol) bool {
 	c.declared = append(c.declared, name.Sym)
 	if c.Global != nil && c.fn == nil && s.kind == varSymbol && !s.adopted {
 		c.Global(s.variable)
+	}
+	if c.Index != nil {
+		c.indexDeclaration(name, s)
 	}
 	return true
 }
@@ -107,6 +115,9 @@ func (c *Checker) resolve(sym syntax.Sym, at diag.Span, wanted ...symbolKind) *s
 	case s == nil:
 		c.undeclared(sym, at, wanted)
 	case slices.Contains(wanted, s.kind):
+		if c.Index != nil {
+			c.indexUse(at, s)
+		}
 		return s
 	case s.kind != unknownSymbol:
 		report := c.errorf(at, "'%s' is %s, not %s", name, s.kind, wanted[0])
@@ -121,7 +132,9 @@ func (c *Checker) resolve(sym syntax.Sym, at diag.Span, wanted ...symbolKind) *s
 
 func (c *Checker) undeclared(sym syntax.Sym, at diag.Span, wanted []symbolKind) {
 	name := c.Names.Text(sym)
-	c.universe[sym] = &symbol{kind: unknownSymbol}
+	if c.universe[sym] = (&symbol{kind: unknownSymbol}); c.Log.Tolerant {
+		return
+	}
 	format := "'%s' is not declared"
 	if wanted[0] == typeSymbol {
 		format = "unknown type '%s'"

@@ -26,7 +26,7 @@ func (c *Checker) block(s syntax.Stmt) *tree.Block {
 }
 
 func (c *Checker) scopedBlock(s syntax.Stmt) *tree.Block {
-	outer := c.open()
+	outer := c.open(s.Span())
 	block := c.block(s)
 	c.close(outer)
 	return block
@@ -96,7 +96,7 @@ func (c *Checker) condition(x tree.Expr) tree.Expr {
 }
 
 func (c *Checker) loop(s *syntax.Loop) tree.Stmt {
-	outer := c.open()
+	outer := c.open(s.Span())
 	loop := &tree.Loop{Placed: tree.Placed{At: s.Span()}, TestLast: s.TestLast}
 	c.loops++
 	if s.TestLast {
@@ -129,7 +129,7 @@ func (c *Checker) switchStmt(s *syntax.SwitchStmt) tree.Stmt {
 		c.errorf(node.Value.Span(), "a switch needs an int or a uint, not %s", t)
 		t = types.Invalid
 	}
-	outer := c.open()
+	outer := c.open(s.Span())
 	c.switches++
 	seen := map[int64]diag.Span{}
 	var label *syntax.Label // the statement before, if it was one

@@ -135,7 +135,9 @@ func (c *Checker) newStruct(name syntax.Token, members []field, facts structFact
 	case t.Size > maxTypeSize:
 		c.errorf(name.At, "'%s' is larger than the limit of %d scalars in one value", t, maxTypeSize).As(diag.Limit)
 	default:
-		c.structs[t] = facts
+		if c.structs[t] = facts; c.Index != nil {
+			c.indexFields(t, members)
+		}
 		return t
 	}
 	return types.Invalid

@@ -5,6 +5,9 @@ import "slices"
 // MaxErrors is how many errors, and how many warnings, one run reports.
 const MaxErrors = 20
 
+// maxTolerated bounds the work that a tolerant run spends on errors.
+const maxTolerated = 5000
+
 // A Log collects the diagnostics of one run.
 type Log struct {
 	Sources          Sources
@@ -15,7 +18,9 @@ type Log struct {
 	Blame Span
 	// Respell, if set, replaces each argument of a message: a dialect has its own names for types.
 	Respell func(any) any
-	repeats int
+	// Tolerant drops all messages, and has the stages read on past an error wherever they can.
+	Tolerant bool
+	repeats  int
 }
 
 // stop is the panic by which a stage gives up.
@@ -33,6 +38,12 @@ func (l *Log) Run(stages func()) {
 
 // Errorf reports an error, unless there is one at that place already.
 func (l *Log) Errorf(span Span, format string, args ...any) Report {
+	if l.Tolerant {
+		if l.repeats++; l.repeats > maxTolerated {
+			l.Stop()
+		}
+		return Report{}
+	}
 	if l.Blame.Start != 0 && l.Sources.IsSynthetic(span) {
 		span = l.Blame
 	}
@@ -79,9 +90,16 @@ func (l *Log) Limitf(span Span, format string, args ...any) {
 // Stop ends a run that has an error.
 func (l *Log) Stop() { panic(stop{}) }
 
+// StopUnlessTolerant is Stop for a stage that could go on, though its later errors would mislead.
+func (l *Log) StopUnlessTolerant() {
+	if !l.Tolerant {
+		l.Stop()
+	}
+}
+
 // Warnf reports a warning.
 func (l *Log) Warnf(span Span, format string, args ...any) Report {
-	if len(l.Warnings) == MaxErrors {
+	if len(l.Warnings) == MaxErrors || l.Tolerant {
 		return Report{}
 	}
 	d := l.Sources.Warnf(l.Stage, span, format, l.respell(args)...)

@@ -1,6 +1,9 @@
 package diag
 
-import "slices"
+import (
+	"slices"
+	"unicode/utf8"
+)
 
 // A Use is one use of a macro, as seen from a token that came out of its body.
 type Use struct {
@@ -36,4 +39,28 @@ func (s *Sources) Compare(a, b Pos) int {
 		return includes
 	}
 	return slices.Compare(path(a), path(b))
+}
+
+// Spelled returns where the token at span is written out, which for text that a macro made is in its definition.
+func (s *Sources) Spelled(span Span) Span {
+	if use, expanded := s.UseOf(span.Start); expanded {
+		return use.Token
+	}
+	return span
+}
+
+// Find is the inverse of Locate, in the first reading of the file that reaches the place. It returns 0 if none does.
+func (s *Sources) Find(at Location) Pos {
+	for _, file := range s.files {
+		if file.Name != at.File || at.Line < 1 || at.Line > file.Line(len(file.Text)) {
+			continue
+		}
+		offset := int(file.lineStarts[at.Line-1])
+		for column := 1; column < at.Column && offset < len(file.Text) && file.Text[offset] != '\n'; column++ {
+			_, size := utf8.DecodeRune(file.Text[offset:])
+			offset += size
+		}
+		return file.Base + Pos(offset)
+	}
+	return 0
 }

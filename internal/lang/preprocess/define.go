@@ -110,7 +110,9 @@ func (p *Preprocessor) define(word syntax.Token, rest []syntax.Token, external b
 	default:
 		p.pedantic(name.At, "the macro '%s' is defined again, differently", m.Name).Note(old.at, "it was defined here")
 	}
-	p.setMacro(name.Sym, m)
+	if p.setMacro(name.Sym, m); p.Index != nil {
+		p.indexMacro(m, rest)
+	}
 }
 
 func (p *Preprocessor) override(m *macro) {

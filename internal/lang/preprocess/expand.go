@@ -79,11 +79,17 @@ func (p *Preprocessor) expand(m *macro, name syntax.Token) bool {
 	defer func() { p.scratch, p.bounds = p.scratch[:scratchMark], p.bounds[:boundsMark] }()
 	call := name.At
 	if m.function {
-		if t := p.read(); t.Kind != syntax.LParen {
-			p.pending = append(p.pending, t)
+		open := p.read()
+		if open.Kind != syntax.LParen {
+			p.pending = append(p.pending, open)
 			return false
 		}
-		call.End = p.collect(m, name)
+		if call.End = p.collect(m, name); call.End == 0 {
+			// The call is being typed, and what it has taken is the rest of the code.
+			p.push(p.scratch[scratchMark:])
+			p.pending = append(p.pending, open)
+			return false
+		}
 		given := len(p.bounds) - boundsMark
 		if given == 1 && len(m.params) == 0 && len(p.scratch) == scratchMark {
 			given = 0
@@ -94,6 +100,9 @@ func (p *Preprocessor) expand(m *macro, name syntax.Token) bool {
 			return true
 		}
 		p.expandArguments(m, boundsMark, call)
+	}
+	if p.Index != nil {
+		p.Index.Use(name.At, m)
 	}
 	floor := len(p.pending)
 	p.substitute(m, p.bounds[boundsMark:], call)
@@ -106,7 +115,7 @@ func (p *Preprocessor) expand(m *macro, name syntax.Token) bool {
 	return true
 }
 
-// collect reads a call's arguments onto the scratch stack, and returns the end of the call.
+// collect reads a call's arguments onto the scratch stack, and returns the end of the call, or 0 if it has none.
 func (p *Preprocessor) collect(m *macro, name syntax.Token) diag.Pos {
 	from, depth := len(p.scratch), 0
 	for {
@@ -114,7 +123,10 @@ func (p *Preprocessor) collect(m *macro, name syntax.Token) diag.Pos {
 		p.spend(1, name.At)
 		switch {
 		case t.Kind == syntax.EOF:
-			p.log.Fatalf(name.At, "the arguments of the macro '%s' are not closed with ')'", m.Name)
+			p.log.Errorf(name.At, "the arguments of the macro '%s' are not closed with ')'", m.Name)
+			p.log.StopUnlessTolerant()
+			p.pending = append(p.pending, t)
+			return 0
 		case depth == 0 && (t.Kind == syntax.Comma || t.Kind == syntax.RParen):
 			p.bounds = append(p.bounds, argument{raw: stretch{from, len(p.scratch)}})
 			if from = len(p.scratch); t.Kind == syntax.RParen {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/welkin-gfx/welkin/internal/budget"
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
+	"github.com/welkin-gfx/welkin/internal/lang/index"
 	"github.com/welkin-gfx/welkin/internal/lang/syntax"
 )
 
@@ -45,6 +46,8 @@ type Preprocessor struct {
 	// Mark, if set, is the start of the token at which Aside finds the macros.
 	Mark   diag.Pos
 	marked []*macro
+	// Index, if set, is told of each macro and its uses.
+	Index *index.Index
 
 	log     *diag.Log
 	names   *syntax.Names
@@ -214,7 +217,9 @@ func (p *Preprocessor) nextFile() bool {
 	}
 	if open := p.conditions[p.input().conditions:]; len(open) > 0 {
 		word := open[len(open)-1].word
-		p.log.Fatalf(word.At, "this #%s has no #endif", p.names.Spell(word))
+		p.log.Errorf(word.At, "this #%s has no #endif", p.names.Spell(word))
+		p.log.StopUnlessTolerant()
+		p.conditions = p.conditions[:p.input().conditions]
 	}
 	if len(p.inputs) == 1 {
 		return false
@@ -226,7 +231,10 @@ func (p *Preprocessor) nextFile() bool {
 func (p *Preprocessor) includeFile(word syntax.Token) {
 	from := p.input()
 	name, at := from.FileName()
-	if name == "" {
+	if name == "" && p.log.Tolerant {
+		p.line()
+		return
+	} else if name == "" {
 		if rest := p.line(); len(rest) > 0 && strings.ContainsAny(p.names.Spell(rest[0]), syntax.CurlyQuotes) {
 			p.log.Fatalf(rest[0].At, `this file name is in curly quotes; type straight ones, as in #include "noise.glsl"`)
 		}
@@ -239,7 +247,9 @@ func (p *Preprocessor) includeFile(word syntax.Token) {
 	p.charge(budget.Includes, 1, at)
 	file, err := p.include(name, from.file.Name)
 	if err != nil {
-		p.log.Fatalf(at, "cannot include %q: %v", name, err)
+		p.log.Errorf(at, "cannot include %q: %v", name, err)
+		p.log.StopUnlessTolerant()
+		return
 	}
 	if p.once[file.Name] {
 		// Reading a file to no purpose costs much less than scanning it.

@@ -241,7 +241,9 @@ func (p *parser) function(start Token, result TypeSpec) Stmt {
 	} else if !p.accept(Semicolon) {
 		p.unexpected("'{' or ';'")
 	}
-	decl.at = p.since(start)
+	if decl.at = p.since(start); decl.Body != nil {
+		decl.at.End = decl.Body.at.End // one that is not closed runs past its last token
+	}
 	return decl
 }
 

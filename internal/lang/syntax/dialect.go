@@ -28,6 +28,9 @@ func (d Dialect) Strict() bool { return d == ES300 }
 // IsKeyword reports whether a word cannot be a name.
 func (d Dialect) IsKeyword(word string) bool { return d.kind(word) != Ident }
 
+// IsTypeName reports whether a word is the keyword for a type.
+func (d Dialect) IsTypeName(word string) bool { return d.kind(word) == TypeName }
+
 // keywords are those of every version of GLSL.
 var keywords = map[string]Kind{
 	"true": True, "false": False, "struct": Struct, "precision": Precision,

@@ -32,7 +32,8 @@ type parser struct {
 }
 
 // Parse returns the declarations in tokens, which end with EOF, and gives keywords their kinds.
-// The tree is whole if every error, such as a missing semicolon, could be mended in place.
+// The tree is whole if every error, such as a missing semicolon, could be mended in place. Otherwise a broken
+// statement has its parts up to the fault, and each name that it lacks is a token of the kind EOF.
 func Parse(log *diag.Log, names *Names, dialect Dialect, tokens []Token, splice *Splice) (decls []Stmt, whole bool) {
 	p := parser{log: log, names: names, dialect: dialect, tokens: tokens, splice: splice}
 	p.markKeywords()
@@ -232,7 +233,8 @@ func (p *parser) skipStatement(start int) {
 		ends := false
 		switch p.kindAt(at) {
 		case EOF:
-			p.log.Stop()
+			p.skipToEnd()
+			return
 		case For:
 			inHeader = 2
 		case LBrace:
@@ -274,7 +276,12 @@ func (p *parser) skipDeclaration(start int) {
 			return
 		}
 	}
-	p.log.Stop()
+	p.skipToEnd()
+}
+
+func (p *parser) skipToEnd() {
+	p.log.StopUnlessTolerant()
+	p.seek(len(p.tokens) - 1)
 }
 
 // isFunctionAt looks for a type, a name, and the start of a list of parameters.

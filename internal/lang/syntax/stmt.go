@@ -1,12 +1,15 @@
 package syntax
 
+import "github.com/welkin-gfx/welkin/internal/lang/diag"
+
 func (p *parser) block() *Block {
 	open, mark := p.expect(LBrace), len(p.stmts)
 	for p.tok.Kind != RBrace && p.tok.Kind != EOF {
 		if p.isFunctionAt(p.at) {
 			p.log.Errorf(p.tokens[p.at+1].At, "a function cannot be declared inside another").
 				Note(open.At, "is the '}' for this '{' missing?")
-			p.log.Stop()
+			p.log.StopUnlessTolerant()
+			return p.unclosedBlock(open, mark)
 		}
 		start := p.at
 		if s := p.statement(); p.splice.appliesTo(s) {
@@ -18,8 +21,15 @@ func (p *parser) block() *Block {
 			p.skipStatement(start)
 		}
 	}
-	p.close(open, RBrace)
+	if p.close(open, RBrace); p.recovering {
+		return p.unclosedBlock(open, mark)
+	}
 	return &Block{stmt{p.since(open)}, take(&p.stmts, mark)}
+}
+
+// unclosedBlock ends a block just before the current token.
+func (p *parser) unclosedBlock(open Token, mark int) *Block {
+	return &Block{stmt{diag.Span{Start: open.At.Start, End: p.tok.At.Start}}, take(&p.stmts, mark)}
 }
 
 // body parses the statement that an if, an else or a loop governs.
@@ -124,7 +134,7 @@ func (p *parser) loop() Stmt {
 	}
 	p.close(open, RParen)
 	loop.Body = p.body()
-	loop.at = p.since(start)
+	loop.at = diag.Span{Start: start.At.Start, End: loop.Body.Span().End}
 	return loop
 }
 
