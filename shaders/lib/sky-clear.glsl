@@ -34,6 +34,11 @@ vec2 wk_turnsAndLevel(vec3 direction) {
     return vec2(atan(direction.x, direction.z + 1e-20) / WK_TAU, level);
 }
 
+// Tables hold radiance times this, which doubles for each degree that the sun sinks. Many phones keep them in half
+// floats, where the night's would be 0. A power of two changes no bits elsewhere.
+float wk_tableGain() { return float(1 << int(clamp(-sunHeight, 0.0, 16.0))); }
+vec3 wk_fromTable(vec4 stored) { return stored.rgb * (1.0 / wk_tableGain()); }
+
 // The sky above the horizon.
 const vec2 wk_skyTableSize = vec2(192, 108);
 uniform sampler2D wk_skyTable;
@@ -45,7 +50,7 @@ vec3 wk_skyAt(float turns, float level) {
     return air.light + air.through * wk_nightGlow;
 }
 
-vec3 wk_drawSkyTable(vec2 texel) { return wk_skyAt(texel.x / wk_skyTableSize.x, wk_tableShare(texel, wk_skyTableSize).y); }
+vec3 wk_drawSkyTable(vec2 texel) { return wk_tableGain() * wk_skyAt(texel.x / wk_skyTableSize.x, wk_tableShare(texel, wk_skyTableSize).y); }
 
 // The radiance of the cloudless sky, without the sun, the moon or the stars. Below the horizon it
 // is that of the horizon. Range: about 0.3 by day and 2e-8 at night. Cost: one lookup, and 90.
@@ -54,7 +59,7 @@ vec3 wkClearSky(vec3 direction) {
 #ifdef WK_ONE_PASS
     return wk_skyAt(place.x, place.y);
 #else
-    return textureLod(wk_skyTable, vec2(place.x, wk_tablePlace(place, wk_skyTableSize).y), 0.0).rgb;
+    return wk_fromTable(textureLod(wk_skyTable, vec2(place.x, wk_tablePlace(place, wk_skyTableSize).y), 0.0));
 #endif
 }
 
@@ -73,7 +78,7 @@ vec3 wk_fadeColour(vec3 direction, float reach) {
 vec3 wk_drawFadeTable(vec3 texel) {
     vec2 share = wk_tableShare(texel.yz, wk_fadeTableSize.yz);
     vec3 direction = wk_tableDirection(texel.x / wk_fadeTableSize.x, 2.0 * share.x - 1.0);
-    return wk_fadeColour(direction, wk_fadeTableReach * share.y * share.y * share.y);
+    return wk_tableGain() * wk_fadeColour(direction, wk_fadeTableReach * share.y * share.y * share.y);
 }
 
 // The share of light that crosses the first `reach` km of a ray, by Gauss's three-point rule.
@@ -91,7 +96,7 @@ WkAir wk_clearAir(vec3 direction, float reach) {
 #else
     vec2 place = wk_turnsAndLevel(direction);
     vec2 share = vec2(0.5 + 0.5 * place.y, pow(max(reach, 1e-6) / wk_fadeTableReach, 1.0 / 3.0));
-    vec3 fade = textureLod(wk_fadeTable, vec3(place.x, wk_tablePlace(share, wk_fadeTableSize.yz)), 0.0).rgb;
+    vec3 fade = wk_fromTable(textureLod(wk_fadeTable, vec3(place.x, wk_tablePlace(share, wk_fadeTableSize.yz)), 0.0));
 #endif
     vec3 through = wk_airThrough(direction.y, reach);
     return WkAir(fade * (1.0 - through), through);

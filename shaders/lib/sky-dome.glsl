@@ -20,7 +20,7 @@ vec3 wk_drawDome(vec2 texel) {
     vec2 p = (texel / float(WK_DOME_SIZE) - 0.5) / wk_domeRadius;
     p *= min(0.997 / max(length(p), 1e-6), 1.0);
     float spread = 1.0 + dot(p, p);
-    return wk_viewSky(wkView(vec3(2.0 * p.x, 2.0 - spread, 2.0 * p.y) / spread, spread * wk_domeTexel)).light;
+    return wk_tableGain() * wk_viewSky(wkView(vec3(2.0 * p.x, 2.0 - spread, 2.0 * p.y) / spread, spread * wk_domeTexel)).light;
 }
 
 // The cloudy sky without the sun's disc, blurred over `blur` radians, for a rough mirror. Below the
@@ -28,7 +28,7 @@ vec3 wk_drawDome(vec2 texel) {
 vec3 wkSkyReflection(vec3 direction, float blur) {
     float rise = max(direction.y, 0.0);
     vec2 p = direction.xz / (max(length(vec3(direction.xz, rise)), 1e-9) + rise);
-    return textureLod(wk_dome, 0.5 + wk_domeRadius * p, log2(max(blur / ((1.0 + rise) * wk_domeTexel), 1.0))).rgb;
+    return wk_fromTable(textureLod(wk_dome, 0.5 + wk_domeRadius * p, log2(max(blur / ((1.0 + rise) * wk_domeTexel), 1.0))));
 }
 
 // The sky's illuminance for each normal, by bearing and by angle from straight down.
@@ -44,14 +44,14 @@ vec3 wk_drawAmbientTable(vec2 texel) {
         vec3 direction = wk_sphereDirection(ray, 2 * RAYS);
         sum += wkSkyReflection(direction, 0.07) * wkDiffuse(normal, direction);
     }
-    return sum * (WK_TAU / float(RAYS));
+    return wk_tableGain() * sum * (WK_TAU / float(RAYS));
 }
 
 // The illuminance on a surface with this unit normal, from the cloudy sky and the ground but not
 // straight from the sun or the moon. Range: about 1.5 facing up on a fine day. Cost: one lookup, and 90.
 vec3 wkSkyAmbient(vec3 normal) {
     vec2 share = vec2(atan(normal.x, normal.z + 1e-20) / WK_TAU, asin(clamp(normal.y, -1.0, 1.0)) / WK_PI + 0.5);
-    vec3 sky = textureLod(wk_ambientTable, vec2(share.x, wk_tablePlace(share, wk_ambientTableSize).y), 0.0).rgb;
+    vec3 sky = wk_fromTable(textureLod(wk_ambientTable, vec2(share.x, wk_tablePlace(share, wk_ambientTableSize).y), 0.0));
     return sky + 0.5 * WK_PI * (1.0 - normal.y) * wk_groundLight(1.0 - wk_cover());
 }
 
