@@ -220,3 +220,17 @@ func BenchmarkSkybox(b *testing.B) {
 		})
 	}
 }
+
+// A device that cannot filter whole floats keeps the tables in half floats, which are exact only from 2⁻¹⁴ to 65504.
+func TestSkyTablesFitHalfFloats(t *testing.T) {
+	t.Parallel()
+	const body = `vec2 uv = at / iResolution.xy;
+		vec4 greens = vec4(textureLod(wk_skyTable, uv, 0.0).g, textureLod(wk_fadeTable, uv.xyy, 0.0).g,
+			textureLod(wk_dome, uv, 0.0).g, textureLod(wk_ambientTable, vec2(uv.x, 0.8), 0.0).g);
+		return vec3(min(min(greens.x, greens.y), min(greens.z, greens.w)), max(max(greens.x, greens.y), max(greens.z, greens.w)), 0);`
+	for _, sun := range []string{"sunHeight=-4", "sunHeight=-30"} {
+		pixels := skyProbe(t, 16, 8, body, sun, "moonHeight=-20", "cover=0")
+		within(t, "the least with "+sun, summarise(pixels, 0).low, 0x1p-14, 1)
+		within(t, "the most with "+sun, summarise(pixels, 1).high, 0x1p-14, 65504)
+	}
+}
