@@ -3,6 +3,7 @@ package unity
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,6 +49,8 @@ type linker struct {
 	text  strings.Builder
 	// numbered is set if each corner's z is its row in _FrustumCornersES, as the script that sets that matrix draws it.
 	numbered bool
+	// inClipSpace is set if the corners are at -1 and 1, as a post-processing stack draws them.
+	inClipSpace bool
 }
 
 func (p pipeline) newLinker(shader lang.Linker) *linker {
@@ -81,10 +84,12 @@ func (p pipeline) link(shader lang.Linker) string {
 	}
 	l.Log.Blame = fragment.At
 	l.line("void main() {")
+	l.describeTextures(stages)
 	l.line("float4 welkin_pixel = welkin_fragCoord();")
 	l.line("float2 welkin_uv = welkin_pixel.xy / welkin_resolution.xy;")
 	varying := func(p port) string { return l.attribute(p, "welkin_uv") }
 	if hasVertex {
+		l.inClipSpace = l.takesClipSpace(vertex)
 		varying = l.corners(vertex)
 	}
 	l.shade(fragment, varying)
@@ -211,7 +216,9 @@ func (l *linker) attribute(p port, uv string) string {
 	}
 	switch name, _ := split(p.Name); name {
 	case "POSITION":
-		if l.numbered {
+		if l.inClipSpace {
+			return "float4(2 * " + uv + " - 1, 0, 1)"
+		} else if l.numbered {
 			return fmt.Sprintf("float4(%s - 0.5, lerp(3 - %[1]s.x, %[1]s.x, %[1]s.y), 1)", uv)
 		}
 		return "float4(" + uv + " - 0.5, 0, 1)"
@@ -231,6 +238,33 @@ func (l *linker) attribute(p port, uv string) string {
 	return "0"
 }
 
+// takesClipSpace reports whether a vertex function has only a position to go by, and does not project it.
+func (l *linker) takesClipSpace(vertex check.Signature) bool {
+	used := l.uses([]*tree.Func{vertex.Func})
+	_, projects := used["UNITY_MATRIX_MVP"]
+	_, projectsView := used["welkin_viewToClip"]
+	return !projects && !projectsView && !slices.ContainsFunc(l.ports(vertex, ""), func(p port) bool { return p.in && p.key != ":POSITION0" })
+}
+
+// describeTextures sets name_TexelSize and name_ST for the textures that are not properties, as Unity does for
+// one that a script binds.
+func (l *linker) describeTextures(stages []*tree.Func) {
+	for _, name := range slices.Sorted(maps.Keys(l.uses(stages))) {
+		v := l.Variable(name)
+		if v == nil || v.Storage != tree.Uniform || v.Init != nil || !v.Type.IsVector() || l.IsSet(name) {
+			continue
+		}
+		cut := max(strings.LastIndexByte(name, '_'), 0)
+		switch texture := l.Variable(name[:cut]); {
+		case texture == nil || texture.Type.Name != "sampler2D":
+		case name[cut:] == "_TexelSize":
+			l.line("%s = welkin_texelSize(%s);", name, texture.Name)
+		case name[cut:] == "_ST":
+			l.line("%s = float4(1, 1, 0, 0);", name)
+		}
+	}
+}
+
 // writtenGlobals returns the globals that a function names and that any code changes.
 func writtenGlobals(f *tree.Func) []*tree.Var {
 	var found []*tree.Var
@@ -246,7 +280,7 @@ func writtenGlobals(f *tree.Func) []*tree.Var {
 // corners runs the vertex function four times. It returns a function that interpolates an output.
 func (l *linker) corners(vertex check.Signature) func(port) string {
 	// A vertex sees neither another's changes to globals, nor does a pixel.
-	changed := slices.DeleteFunc(writtenGlobals(vertex.Func), func(v *tree.Var) bool { return !l.Sees(v) })
+	changed := slices.DeleteFunc(writtenGlobals(vertex.Func), func(v *tree.Var) bool { return l.Variable(v.Name) != v })
 	for i, v := range changed {
 		l.line("%s = %s;", declare(v.Type, fmt.Sprint("welkin_saved", i)), v.Name)
 	}

@@ -41,7 +41,7 @@ var effectNames = []string{
 	"welkin_cornerRays", "welkin_viewCornerRays", "welkin_clipToView",
 }
 
-// uses returns the names of the globals and the functions that some stages can reach, and the quad's NORMAL.
+// uses returns the names of the uniforms, the constants and the functions that some stages can reach, and the quad's NORMAL.
 // Each has the first place where the user's own code names it, if it does.
 func (l *linker) uses(stages []*tree.Func) map[string]diag.Span {
 	found, seen := map[string]diag.Span{}, map[any]bool{}
@@ -66,7 +66,7 @@ func (l *linker) uses(stages []*tree.Func) map[string]diag.Span {
 		tree.Walk(queue[0], func(node tree.Node) bool {
 			switch n := node.(type) {
 			case *tree.Ref:
-				if v := n.Var; v.Storage == tree.Uniform {
+				if v := n.Var; v.Storage == tree.Uniform || v.Storage == tree.Const {
 					note(v.Name, n.At)
 				} else if v.Storage == tree.Global && v.Init != nil {
 					follow(v, v.Init)

@@ -35,7 +35,8 @@ func TestCamera(t *testing.T) {
 		{"DecodeViewNormalStereo(tex2D(_CameraDepthNormalsTexture, uv)), 0", nil, [4]float64{0, 0, 1, 0}},
 	} {
 		t.Run(test.colour, func(t *testing.T) {
-			source := lab("", "", `sampler2D _CameraDepthTexture, _CameraDepthNormalsTexture; float4x4 _FrustumCornersRay;
+			source := lab("", "", `#include "UnityCG.cginc"
+				sampler2D _CameraDepthTexture, _CameraDepthNormalsTexture; float4x4 _FrustumCornersRay;
 				float4 vert(float4 p : POSITION, inout float2 uv : TEXCOORD0, out float2 row : TEXCOORD1) : SV_POSITION { row = float2(0, p.z); return p; }
 				float4 frag(float2 uv : TEXCOORD0, float2 row : TEXCOORD1) : COLOR { return float4(`+test.colour+"); }")
 			near(t, [4]float32(shadertest.Draw(t, source, shadertest.Size(2, 1), render.Options{Floats: true}, test.settings...).Floats), test.want)

@@ -84,6 +84,10 @@ var passes = []struct {
 		Pass { CGPROGRAM /* ENDCG */ float3 frag() : COLOR { return K; } ENDCG } }
 		CGINCLUDE static const float K = 5; ENDCG HLSLINCLUDE broken ENDHLSL
 		SubShader { Pass { CGPROGRAM broken ENDCG } } Fallback "Diffuse" }`, [4]float64{5, 5, 5, 1}},
+	{"a post-processing stack's corners", lab("", "", `float4 vert(float3 p : POSITION, out float2 uv : TEXCOORD0) : SV_POSITION { uv = (p.xy + 1) / 2; return float4(p, 1); }
+		float4 frag(float2 uv : TEXCOORD0) : COLOR { return uv.xyxy; }`), [4]float64{0.375, 0.3125, 0.375, 0.3125}},
+	{"a mesh's corners", lab("", "", `float4 vert(float3 p : POSITION, out float2 uv : TEXCOORD0) : SV_POSITION { uv = p.xy + 0.5; return UnityObjectToClipPos(p); }
+		float4 frag(float2 uv : TEXCOORD0) : COLOR { return uv.xyxy; }`), [4]float64{0.375, 0.3125, 0.375, 0.3125}},
 	{"digits", lab("", "", "float4 frag() : COLOR { return float4(255 * EncodeFloatRGBA(0.5).xy, DecodeFloatRG(float2(51, 102) / 255), DecodeFloatRGBA(EncodeFloatRGBA(0.3))); }"),
 		[4]float64{127, 127, 0.2 + 0.4/255, 0.3}},
 	{"depth and normal", lab("", "", `float4 frag() : COLOR { float d; float3 n; float4 packed = EncodeDepthNormal(0.25, float3(0.6, 0, 0.8));
@@ -202,6 +206,8 @@ func TestTextureFunctions(t *testing.T) {
 			t.Errorf("%s is %v, not %v", code, got, want)
 		}
 	}
+	notAProperty := lab("", "", "sampler2D _T; float2 _T_TexelSize; float4 _T_ST; float4 frag() : COLOR { return float4(_T_TexelSize, _T_ST.yz); }")
+	near(t, onePixel(t, lang.File{Text: []byte(notAProperty)}, host.Options{Channels: []host.Channel{{Sampler: "_T", Source: path}}}), [4]float64{0.125, 0.25, 1, 0})
 }
 
 var refusals = []struct{ source, want string }{

@@ -53,10 +53,12 @@ func (l Linker) Functions() []Signature {
 	return own
 }
 
-// Sees reports whether a variable's name means that variable outside all functions.
-func (l Linker) Sees(v *tree.Var) bool {
-	s := l.c.bindings[l.c.Names.Intern(v.Name)]
-	return s != nil && s.variable == v
+// Variable returns the one that a name means outside all functions, or nil.
+func (l Linker) Variable(name string) *tree.Var {
+	if sym := l.c.Names.Intern(name); int(sym) < len(l.c.bindings) && l.c.bindings[sym] != nil {
+		return l.c.bindings[sym].variable
+	}
+	return nil
 }
 
 // HostVariable returns the outermost variable of a name, which the host must have declared.

@@ -7,11 +7,11 @@
 #define UNITY_COLORSPACE_GAMMA 1
 #define UNITY_NEAR_CLIP_VALUE (-1.0)
 
-#define UNITY_BRANCH
-#define UNITY_FLATTEN
-#define UNITY_LOOP
-#define UNITY_UNROLL
-#define UNITY_FASTOPT
+#define UNITY_BRANCH [branch]
+#define UNITY_FLATTEN [flatten]
+#define UNITY_LOOP [loop]
+#define UNITY_UNROLL [unroll]
+#define UNITY_FASTOPT [fastopt]
 #define UNITY_VPOS_TYPE float4
 #define UNITY_POSITION(name) float4 name : SV_POSITION
 #define UNITY_INITIALIZE_OUTPUT(type, name) name = (type)0;
@@ -32,13 +32,8 @@
 #define UNITY_SAMPLE_TEXCUBE(name, direction) texCUBE(name, direction)
 #define UNITY_SAMPLE_TEXCUBE_LOD(name, direction, level) name.SampleLevel(direction, level)
 #define UNITY_SAMPLE_SCREENSPACE_TEXTURE(name, uv) tex2D(name, uv)
+#define UNITY_SAMPLE_1CHANNEL(name, uv) tex2D(name, uv).a
 #define UNITY_SAMPLE_DEPTH(texel) (texel).r
-#define SAMPLE_DEPTH_TEXTURE(name, uv) tex2D(name, uv).r
-#define SAMPLE_DEPTH_TEXTURE_PROJ(name, place) tex2Dproj(name, place).r
-#define SAMPLE_DEPTH_TEXTURE_LOD(name, place) tex2Dlod(name, place).r
-#define SAMPLE_RAW_DEPTH_TEXTURE(name, uv) tex2D(name, uv)
-#define SAMPLE_RAW_DEPTH_TEXTURE_PROJ(name, place) tex2Dproj(name, place)
-#define SAMPLE_RAW_DEPTH_TEXTURE_LOD(name, place) tex2Dlod(name, place)
 
 // There is one instance and one eye.
 #define UNITY_VERTEX_INPUT_INSTANCE_ID

@@ -19,6 +19,12 @@
     float3 binormal = v.tangent.w * cross(normalize(v.normal), normalize(v.tangent.xyz)); \
     float3x3 rotation = {v.tangent.xyz, binormal, v.normal}
 #define DECODE_EYEDEPTH(depth) LinearEyeDepth(depth)
+#define SAMPLE_DEPTH_TEXTURE(name, uv) tex2D(name, uv).r
+#define SAMPLE_DEPTH_TEXTURE_PROJ(name, place) tex2Dproj(name, place).r
+#define SAMPLE_DEPTH_TEXTURE_LOD(name, place) tex2Dlod(name, place).r
+#define SAMPLE_RAW_DEPTH_TEXTURE(name, uv) tex2D(name, uv)
+#define SAMPLE_RAW_DEPTH_TEXTURE_PROJ(name, place) tex2Dproj(name, place)
+#define SAMPLE_RAW_DEPTH_TEXTURE_LOD(name, place) tex2Dlod(name, place)
 
 // There is no fog, and nothing casts a shadow.
 #define UNITY_FOG_COORDS(number)

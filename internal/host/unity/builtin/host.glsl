@@ -5,7 +5,7 @@ uniform float iTime, iTimeDelta;
 vec4 welkin_fragCoord() { return gl_FragCoord; }
 
 vec4 welkin_texelSize(sampler2D image) {
-    vec2 size = vec2(textureSize(image, 0));
+    vec2 size = vec2(max(textureSize(image, 0), 1));
     return vec4(1.0 / size, size);
 }
 
