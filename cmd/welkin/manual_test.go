@@ -148,7 +148,11 @@ func commandsIn(block []string) [][]string {
 func TestManualCommands(t *testing.T) {
 	_, noFFmpeg := exec.LookPath("ffmpeg")
 	files := readersFiles(t, noFFmpeg == nil)
-	for path, page := range manualPages(t) {
+	pages, help := manualPages(t), helpTexts(t)
+	// These examples name lines of a scene, which an edit to it may move.
+	examples := helpExamples.FindString(help["welkin probe"]) + helpExamples.FindString(help["welkin trace"])
+	pages["help"] = "```sh\n" + strings.ReplaceAll(examples, "\n  ", "\n") + "```"
+	for path, page := range pages {
 		if filepath.Base(filepath.Dir(path)) == "lessons" && filepath.Base(path) != "README.md" {
 			continue
 		}

@@ -35,7 +35,7 @@ func probeCommand() *cobra.Command {
 A PNG has an automatic range, a legend, and marks for NaN, for infinity and for pixels that never
 got there. An EXR has the raw values. Put -- before an EXPR that begins with a minus.`,
 		Example: `  welkin probe tunnel --line 36 here --visit 24 -o density.png
-  welkin probe clouds.frag --steps -o steps.png`,
+  welkin probe shader.glsl --steps -o steps.png`,
 		Args: takes("an INPUT and perhaps an EXPR, in quotes if it has spaces", 1, 2),
 		RunE: f.run,
 	}
