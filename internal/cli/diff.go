@@ -100,7 +100,7 @@ func (f *diffFlags) sides(cmd *cobra.Command, args []string) (sides [2]imageio.P
 	low, high := file.AlphaRange()
 	keepAlpha := low != high
 	// An EXR has alpha even when render was not asked for it, but then it is not premultiplied.
-	options.Floats, options.Sampling.Clamped, options.Sampling.Alpha = file.Floats != nil, file.Clamped, keepAlpha && file.Clamped || file.Premultiplied
+	options.Floats, options.Sampling.Clamped, options.Sampling.Alpha = file.Floats != nil, file.Clamped, keepAlpha && file.Clamped || file.Options.Channels == imageio.RGBA
 	var renderers [2]*render.Renderer
 	for i, name := range args {
 		if diff.IsPicture(name) {

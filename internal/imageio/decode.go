@@ -12,6 +12,7 @@ import (
 	"image/png"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bep/imagemeta"
@@ -59,7 +60,7 @@ func Decode(name string, data []byte) (Picture, error) {
 	case hasAt(data, 0, exrSignature):
 		format = "OpenEXR"
 		p, err = decodeEXR(data)
-	case IsRadiance(data):
+	case hasAt(data, 0, radianceSignature):
 		format = "Radiance"
 		p, err = decodeHDR(data)
 	case isTexture(data):
@@ -93,8 +94,26 @@ func DecodeSmall(name string, data []byte, mostPixels int) (Picture, error) {
 	return Decode(name, data)
 }
 
-// IsRadiance reports whether a file is a Radiance picture. The name of any program may follow its "#?".
-func IsRadiance(data []byte) bool { return hasAt(data, 0, "#?") }
+const radianceSignature = "#?" // the name of any program may follow
+
+// FloatFormat returns the format of an OpenEXR or a Radiance file, with the options that write one like it, or else "".
+// The values cannot tell the depth: those of a flat 0.5 in full floats are halves too.
+func FloatFormat(data []byte) (format Format, options Options) {
+	if hasAt(data, 0, radianceSignature) {
+		return HDR, options
+	}
+	header, err := readEXRHeader(&cursor{rest: data})
+	if err != nil || !hasAt(data, 0, exrSignature) {
+		return "", options
+	}
+	if slices.ContainsFunc(header.channels, func(c exrChannel) bool { return c.slot >= 0 && c.slot < 3 && c.sampleType == exrHalf }) {
+		options.Depth = 16
+	}
+	if header.premultiplied {
+		options.Channels = RGBA
+	}
+	return EXR, options
+}
 
 // IsAnimated reports whether a file is a PNG or a WebP that has frames to play.
 func IsAnimated(data []byte) bool {

@@ -42,15 +42,15 @@ func (c exrChannel) sampleSize() int {
 }
 
 type exrHeader struct {
-	channels      []exrChannel
-	luminance     bool  // one channel stands for R, G and B
-	top           int64 // the first row's y
-	width, height int
-	windowsAt     []int // where in the file the data and display windows stand
-	method        int
-	tiled         bool
-	blockSize     image.Point
-	pixelSize     int
+	channels             []exrChannel
+	luminance            bool  // one channel stands for R, G and B
+	top                  int64 // the first row's y
+	width, height        int
+	windowsAt            []int // where in the file the data and display windows stand
+	method               int
+	tiled, premultiplied bool
+	blockSize            image.Point
+	pixelSize            int
 }
 
 // An exrBlock is a tile, or a run of whole rows.
@@ -112,15 +112,15 @@ func decodeEXR(data []byte) (Picture, error) {
 func readEXRHeader(in *cursor) (*exrHeader, error) {
 	in.take(int64(len(exrSignature)))
 	version := in.int32()
-	var channels, compression, window, display, tiles cursor
-	wanted := map[string]*cursor{"channels": &channels, "compression": &compression, "dataWindow": &window, "displayWindow": &display, "tiles": &tiles}
+	var channels, compression, window, display, tiles, mark cursor
+	wanted := map[string]*cursor{"channels": &channels, "compression": &compression, "dataWindow": &window, "displayWindow": &display, "tiles": &tiles, "welkinPremultiplied": &mark}
 	for name := in.text(); name != ""; name = in.text() {
 		in.text() // its type, which the name implies
 		if value := in.take(in.int32()); wanted[name] != nil {
 			*wanted[name] = cursor{rest: value, at: in.at - len(value)}
 		}
 	}
-	h := &exrHeader{tiled: version&exrTiled != 0, windowsAt: []int{window.at, display.at}}
+	h := &exrHeader{tiled: version&exrTiled != 0, windowsAt: []int{window.at, display.at}, premultiplied: mark.rest != nil}
 	switch {
 	case in.short:
 		return nil, io.ErrUnexpectedEOF

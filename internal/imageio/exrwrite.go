@@ -16,12 +16,6 @@ const exrLevel = 4
 // picture with opacity from one that holds a shader's four numbers as they are.
 const exrPremultipliedMark = "welkinPremultiplied\x00int\x00\x04\x00\x00\x00\x01\x00\x00\x00"
 
-// IsMarkedPremultiplied reports whether an OpenEXR file was written here with [RGBA] channels.
-func IsMarkedPremultiplied(exr []byte) bool {
-	const headerBytes = 1024 // ours are shorter
-	return bytes.Contains(exr[:min(len(exr), headerBytes)], []byte(exrPremultipliedMark))
-}
-
 // exrEncoder writes RGBA in ZIP blocks. The offset table comes before
 // the blocks but is known only after them, so either it is filled in by
 // seeking back, or the blocks are held until the end.

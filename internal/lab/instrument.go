@@ -69,22 +69,15 @@ func (in Instrument) Call(name string, args ...tree.Expr) tree.Stmt {
 
 // CallExpr returns a call of one of the instrument's functions.
 func (in Instrument) CallExpr(name string, args ...tree.Expr) tree.Expr {
-	f := in.function(name)
+	f := in.program.Function(name)
 	return &tree.Call{Typed: tree.Typed{T: f.Result}, Func: f, Args: args}
-}
-
-func (in Instrument) function(name string) *tree.Func {
-	if i := slices.IndexFunc(in.program.Functions, func(f *tree.Func) bool { return f.Name == name }); i >= 0 {
-		return in.program.Functions[i]
-	}
-	return nil
 }
 
 // Attach joins an instrument to a pass, adds the instrument's calls by a rewrite, and returns the inspector that reads it.
 func (s *Subject) Attach(ctx context.Context, pass *Pass, instrument Instrument, calls tree.Rewrite) (*cpu.Inspector, error) {
 	joined := *pass.Program
 	joined.Globals = slices.Concat(instrument.program.Globals, joined.Globals)
-	if instrument.function("finish") != nil {
+	if instrument.program.Function("finish") != nil {
 		joined.Main = &tree.Func{Name: "welkin_main", At: joined.Main.At, Result: types.Void, Body: &tree.Block{List: []tree.Stmt{
 			&tree.Eval{X: &tree.Call{Typed: tree.Typed{T: types.Void}, Func: joined.Main}}, instrument.Call("finish", colourOf(pass.Program)),
 		}}}

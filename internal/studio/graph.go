@@ -131,9 +131,9 @@ func withImage(program *shader.Program, pass *lab.Pass) (*shader.Program, error)
 // stands for a call of it.
 func operandsOf(j job, subject *lab.Subject, pass *lab.Pass, g graphRequest) (text string, operands []operand, err error) {
 	text = strings.TrimSpace(g.Expression)
-	if i := slices.IndexFunc(pass.Program.Functions, func(f *tree.Func) bool { return f.Name == text }); i >= 0 {
+	if f := pass.Program.Function(text); f != nil {
 		var names []string
-		for _, p := range pass.Program.Functions[i].Params {
+		for _, p := range f.Params {
 			if !p.Type.IsScalar() && !p.Type.IsVector() {
 				return "", nil, fmt.Errorf("%s takes a %v, and a graph can give it only numbers and vectors", text, p.Type)
 			}

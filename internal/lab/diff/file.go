@@ -2,7 +2,6 @@ package diff
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -27,9 +26,9 @@ type File struct {
 	imageio.Picture
 	// Clamped says that its format holds only 0 to 1.
 	Clamped bool
-	// Premultiplied says that it is an EXR that was written with --alpha.
-	Premultiplied  bool
-	half, radiance bool
+	// Options write a file of floats like it. Its channels are RGBA if it is an EXR that was written with --alpha.
+	Options imageio.Options
+	format  imageio.Format
 }
 
 // Read reads a picture, or an animation's first frame.
@@ -41,28 +40,11 @@ func Read(name string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	isEXR := bytes.HasPrefix(data, []byte("v/1\x01"))
-	f := &File{Premultiplied: isEXR && imageio.IsMarkedPremultiplied(data), half: isEXR && holdsHalves(data), radiance: imageio.IsRadiance(data)}
-	f.Clamped = !isEXR && !f.radiance
-	if f.Picture, err = imageio.Decode(name, data); err != nil {
-		return nil, err
-	}
-	return f, nil
-}
-
-// holdsHalves reports whether an OpenEXR file's colour is in half floats. Its values cannot tell: those
-// of a flat 0.5 in full floats are halves too.
-func holdsHalves(exr []byte) bool {
-	const sizeField, channelFields, half = 4, 16, 1
-	_, list, _ := bytes.Cut(exr, []byte("channels\x00chlist\x00"))
-	list = list[min(sizeField, len(list)):]
-	for found := false; ; list = list[channelFields:] {
-		var name []byte
-		if name, list, _ = bytes.Cut(list, []byte{0}); len(name) == 0 || len(list) < channelFields {
-			return found
-		}
-		found = found || len(name) == 1 && strings.Contains("RGBY", string(name)) && binary.LittleEndian.Uint32(list) == half
-	}
+	f := &File{}
+	f.format, f.Options = imageio.FloatFormat(data)
+	f.Clamped = f.format == ""
+	f.Picture, err = imageio.Decode(name, data)
+	return f, err
 }
 
 // Round gives a shader's floats the values that they would have once read back from a file like this one.
@@ -70,21 +52,11 @@ func (f *File) Round(drawn imageio.Picture) (imageio.Picture, error) {
 	if f.Clamped {
 		RoundTo16Bits(drawn)
 	}
-	var options imageio.Options
-	if f.half {
-		options.Depth = 16
-	}
-	if f.Premultiplied {
-		options.Channels = imageio.RGBA
-	}
-	format := imageio.EXR
-	if f.radiance {
-		format = imageio.HDR
-	} else if options == (imageio.Options{}) {
+	if f.format != imageio.HDR && f.Options == (imageio.Options{}) {
 		return drawn, nil
 	}
 	var file bytes.Buffer
-	if err := imageio.Encode(&file, format, drawn, options); err != nil {
+	if err := imageio.Encode(&file, f.format, drawn, f.Options); err != nil {
 		return drawn, err
 	}
 	return imageio.Decode("the shader's picture", file.Bytes())

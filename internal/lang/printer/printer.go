@@ -170,8 +170,8 @@ func Print(program *tree.Program, options Options) (shader *Shader, err error) {
 	p.names.alsoReserved = func(name string) bool {
 		return language.reserves(name) || options.IsReserved != nil && options.IsReserved(name)
 	}
-	if i := slices.IndexFunc(program.Functions, func(f *tree.Func) bool { return f.Name == options.SecondEntry }); i >= 0 {
-		p.entries = append(p.entries, program.Functions[i])
+	if f := program.Function(options.SecondEntry); f != nil {
+		p.entries = append(p.entries, f)
 	}
 	p.entries = append(p.entries, program.Main)
 	p.findLive()

@@ -6,6 +6,8 @@
 package tree
 
 import (
+	"slices"
+
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
 	"github.com/welkin-gfx/welkin/internal/lang/types"
 )
@@ -25,6 +27,14 @@ func (p *Program) Output() (output *Var) {
 		}
 	}
 	return output
+}
+
+// Function returns the first function of a name, or nil.
+func (p *Program) Function(name string) *Func {
+	if i := slices.IndexFunc(p.Functions, func(f *Func) bool { return f.Name == name }); i >= 0 {
+		return p.Functions[i]
+	}
+	return nil
 }
 
 // Storage says where a variable's value comes from, and how long it lives.
