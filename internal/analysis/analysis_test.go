@@ -196,6 +196,7 @@ func TestCompletions(t *testing.T) {
 func TestCompletionIncludesTheLibraryOnce(t *testing.T) {
 	for source, want := range map[string]string{
 		"#version 300 es\nprecision highp float;\nvoid f() { ‸ }": "welkin/perlin.glsl 3",
+		"// A sky.\n#define WK_X 1\nvoid f() { ‸ }":               "welkin/perlin.glsl 3",
 		"#include <welkin/noise.glsl>\nvoid f() { ‸ }":            " 0",
 	} {
 		p := newProject(t, "m.glsl", source)

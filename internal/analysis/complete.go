@@ -22,8 +22,8 @@ type Completion struct {
 	IncludeLine int    `json:"includeLine,omitempty"`
 }
 
-// beforeNewName matches the code before a name that the user is making up.
-var beforeNewName = syntax.Pattern(`(#\s*define|\b(struct|void|(bool|u?int|float|half|fixed|[iub]?vec|mat)[2-4x]*))\s+$`)
+// beforeNewName matches the code before a name that the user may be making up.
+var beforeNewName = syntax.Pattern(`(#\s*(define|undef|ifn?def)|\b(struct|void|(bool|u?int|float|half|fixed|[iub]?vec|mat)[2-4x]*))\s+$|\bdefined(\s|\()+$`)
 
 // Completions returns the names that could finish the word before a place, those of the innermost scope first.
 func (s *Shader) Completions(at diag.Location) (completions []Completion) {

@@ -82,8 +82,8 @@ func hintAtInclude(d diag.Diagnostic, unit lang.Unit) diag.Diagnostic {
 	return d.With(diag.Note{Message: "it is in the library: add " + directive + " above it"})
 }
 
-// heading matches what must come before any #include: a host's opening comment, and the lines that set up the language.
-var heading = syntax.Pattern(`(?m)\A\s*/\*(?s:.*?)\*/.*\n|^[ \t]*(#[ \t]*(version|extension)|precision)\b.*\n(\s*#[ \t]*endif.*\n)*`)
+// heading matches what must come before any #include: the opening comment, and the lines that set up the language or the library.
+var heading = syntax.Pattern(`(?m)\A\s*/\*(?s:.*?)\*/.*\n|\A([ \t]*//.*\n)+|^[ \t]*(#[ \t]*(version|extension|define[ \t]+WK_\w*)|precision)\b.*\n(\s*#[ \t]*endif.*\n)*`)
 
 // IncludeLine returns the first line of a file at which an #include can go, if it is to come before some line.
 func IncludeLine(file lang.File, before int) int {

@@ -144,24 +144,12 @@ func TestProblemsHavePlaces(t *testing.T) {
 	}
 }
 
-func TestWordsAreKnownToTheCompiler(t *testing.T) {
+func TestHoverSeesUnsavedText(t *testing.T) {
 	inFolder(t, "a.glsl", flat("1.0"))
 	c := open(t, serve(t, studio.Config{Input: "a.glsl"}), "a.glsl")
-	files := map[string]string{}
-	for _, word := range decoded[[]struct{ Name, Meaning, File string }](c.get("words", nil)) {
-		if files[word.Name] = word.File; word.Meaning == "" {
-			t.Errorf("%s is not explained", word.Name)
-		}
-		if word.File == "" {
-			c.edit(map[string]string{"a.glsl": flat(word.Name + "()")})
-			if message := c.build.Problems[0].Message; strings.Contains(message, "not declared") {
-				t.Error(message)
-			}
-		}
-	}
-	c.edit(map[string]string{"a.glsl": flat("smoothstop()")})
-	if !strings.Contains(c.build.Problems[0].Message, "not declared") || files["wkSimplex"] != "welkin/simplex.glsl" || files["WK_TAU"] == "" {
-		t.Errorf("%v, %v", c.build.Problems, files)
+	c.edit(map[string]string{"a.glsl": "float height; // In metres.\n" + flat("height")})
+	if got := decoded[struct{ Comment string }](c.get("hover", map[string]any{"file": "a.glsl", "line": 1, "column": 8})); got.Comment != "In metres." {
+		t.Errorf("got %+v", got)
 	}
 }
 

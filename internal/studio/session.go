@@ -114,8 +114,6 @@ func (s *session) dispatch(r request) error {
 		return start(s, r, s.covers)
 	case r.Op == "new":
 		return call(s, r, s.newShader)
-	case r.Op == "words":
-		return start(s, r, words)
 	case r.Op == "cancel":
 		return notify(r, func(op string) error {
 			if cancel := s.cancels[op]; cancel != nil {
@@ -145,6 +143,10 @@ func (s *session) dispatch(r request) error {
 		return notify(r, s.player.press)
 	case "painted":
 		return notify(r, s.player.painted)
+	case "complete":
+		return start(s, r, s.editor.complete)
+	case "hover":
+		return start(s, r, s.editor.hover)
 	case "trace":
 		return start(s, r, s.trace)
 	case "cost":

@@ -10,10 +10,10 @@ export interface Line {
   depth: number;
 }
 
-export function linesOf(text: string, start = 0): Line[] {
+export function linesOf(text: string): Line[] {
   // A line that ends inside a comment, or with a backslash, is joined to the next.
-  const code = text.slice(start).replace(/"[^"\n]*"|\/\/.*|\/\*[^]*?\*\/|\\\n/g, (found) => (found.startsWith('"') ? found : " ".repeat(found.length)));
-  let [from, depth] = [start, 0];
+  const code = text.replace(/"[^"\n]*"|\/\/.*|\/\*[^]*?\*\/|\\\n/g, (found) => (found.startsWith('"') ? found : " ".repeat(found.length)));
+  let [from, depth] = [0, 0];
   return code.split("\n").map((own) => {
     if (/^\s*#\s*if/.test(own)) depth++;
     const line = { from, to: Math.min(from + own.length + 1, text.length), code: own.trim(), depth };
@@ -23,18 +23,12 @@ export function linesOf(text: string, start = 0): Line[] {
   });
 }
 
-/** Returns where the program that holds a place starts. Only a Unity shader has more than one in a file. */
-export function programStart(text: string, at: number): number {
-  const last = [...text.slice(0, at).matchAll(/\b(?:CG|HLSL)(?:PROGRAM|INCLUDE)\b.*\n/g)].at(-1);
-  return last ? last.index + last[0].length : 0;
-}
-
 /** Returns the start of the first line at which an #include may stand: after the opening comment and all that must come first. */
-export function preambleEnd(text: string, start = 0): number {
+export function preambleEnd(text: string): number {
   const comesFirst = /^(?:precision\b|#\s*(?:version|extension|include|iChannel|define\s+WK_))/;
-  let end = start + (/^(?:[ \t]*\/\/.*\n)*/.exec(text.slice(start))?.[0].length ?? 0);
+  let end = /^(?:[ \t]*\/\/.*\n)*/.exec(text)?.[0].length ?? 0;
   let needed = false;
-  for (const { code, to, depth } of linesOf(text, start)) {
+  for (const { code, to, depth } of linesOf(text)) {
     if (!/^(?:$|#|precision\b[^{]*;$)/.test(code)) break;
     needed ||= comesFirst.test(code);
     if (needed && depth <= Number(/^#\s*endif/.test(code))) [end, needed] = [to, false];
@@ -42,7 +36,7 @@ export function preambleEnd(text: string, start = 0): number {
   return end;
 }
 
-export const includedBy = ({ code }: Line) => /^#\s*include\s*[<"](.*)[>"]/.exec(code)?.[1];
+const includedBy = ({ code }: Line) => /^#\s*include\s*[<"](.*)[>"]/.exec(code)?.[1];
 
 /** Returns the start of a line that is outside every conditional, and before every #include. */
 export function beforeIncludes(text: string): number {

@@ -8,6 +8,7 @@ import { Decoration, EditorView, highlightActiveLine, highlightActiveLineGutter,
 import { minimalSetup } from "codemirror";
 import { acceptOnEnter, shaderLanguage } from "./language";
 import { notes } from "./notes";
+import type { Socket } from "./socket";
 import type { Workspace } from "./workspace";
 
 /** Tells the style sheet how far each line is indented, so that what wraps can hang beneath it. */
@@ -21,7 +22,7 @@ const hanging = EditorView.decorations.of(({ state, viewport }) => {
   return Decoration.set(marks);
 });
 
-export function editorFor(workspace: Workspace): Extension {
+export function editorFor(workspace: Workspace, socket: Socket): Extension {
   return [
     EditorView.darkTheme.of(true),
     EditorView.lineWrapping,
@@ -30,7 +31,7 @@ export function editorFor(workspace: Workspace): Extension {
     EditorView.scrollMargins.of(() => ({ bottom: 100 })),
     EditorView.contentAttributes.of({ "aria-label": "Source" }),
     keymap.of([{ key: "Tab", run: acceptCompletion }, indentWithTab, ...closeBracketsKeymap, ...searchKeymap, ...lintKeymap]),
-    shaderLanguage(workspace),
+    shaderLanguage(workspace, socket),
     minimalSetup,
     lineNumbers(),
     notes,

@@ -9,7 +9,6 @@ import { Files, stemOf } from "./files";
 import { offerNew, showGallery } from "./gallery";
 import { Gestures } from "./gestures";
 import { Grapher } from "./grapher";
-import { dictionary } from "./language";
 import { showCourses } from "./lessons/gallery";
 import { showLesson } from "./lessons/pane";
 import { numbers, openMenuAtCursor, type Sweeper } from "./numbers";
@@ -67,7 +66,7 @@ async function showStudio(socket: Socket, input: string, folder: string): Promis
   enableDivider();
 
   const sweeper: Sweeper = (number, from, to) => sweep.open(number, from, to);
-  const workspace = new Workspace(socket, store, (own) => [editorFor(own), numbers(sweeper)]);
+  const workspace = new Workspace(socket, store, (own) => [editorFor(own, socket), numbers(sweeper)]);
   const controls = new Controls(workspace, fixed);
   const player = new Player(socket, workspace);
   const files = new Files(socket, workspace, label, player);
@@ -104,7 +103,6 @@ async function showStudio(socket: Socket, input: string, folder: string): Promis
     help: { title: "List the shortcuts", keys: "F1", run: () => byId("help-dialog", HTMLDialogElement).showModal() },
   });
   await showLesson(socket, workspace, input, sweeper, graph);
-  for (const word of await socket.ask("words", null)) dictionary.set(word.name, word);
 }
 
 async function main(): Promise<void> {

@@ -116,11 +116,16 @@ export interface TraceResult extends Findings {
   births: Note[];
 }
 
-export interface Word {
+export interface Explanation {
   name: string;
-  signatures: string[];
-  meaning: string;
-  file?: string;
+  declarations: string[];
+  comment: string;
+}
+
+export interface Suggestion extends Explanation {
+  /** The library's file that the shader must include for it, at the start of includeLine. */
+  include?: string;
+  includeLine?: number;
 }
 
 export interface GraphResult {
@@ -198,7 +203,8 @@ export interface Requests {
   new: [{ name: string; from: string }, string, never];
   courses: [null, Course[], never];
   covers: [null, unknown, { name: string }];
-  words: [null, Word[], never];
+  complete: [Place, Suggestion[] | undefined, never];
+  hover: [Place, Explanation | undefined, never];
   save: [{ name: string; text: string; over: string }, boolean, never];
   copy: [{ name: string; as: string; drafts: Drafts }, { path: string; whole: boolean }, never];
   trace: [{ file: string; x: number; y: number }, TraceResult, never];
