@@ -58,7 +58,8 @@ type Unit struct {
 	Files []File
 	// Host is GLSL without directives that declares what the shader may use undeclared. The shader's
 	// macros do not reach it, and the shader's declarations hide it. But in GLSL, a uniform or an input with no value
-	// takes that of the variable that it hides, or the default of the uniform, if they have one type.
+	// takes that of the variable that it hides, if they have one type. A uniform also takes the default of one
+	// that it hides, which may be a longer vector.
 	Host    string
 	Defines []Define
 	// Dialect is Cg, or else the #version line picks one of GLSL's.
@@ -200,9 +201,12 @@ func (c *compilation) global(v *tree.Var) {
 	case c.Dialect == Cg:
 	case !c.inShader && (v.Storage == tree.Global || v.Storage == tree.Uniform && v.Init != nil):
 		c.supplied[v.Name] = v
-	case given == nil || v.Init != nil || !types.Identical(v.Type, given.Type):
+	case given == nil || v.Init != nil:
 	case given.Storage == tree.Uniform && v.Storage == tree.Uniform:
-		v.Init = given.Init
+		if t := v.Type; t.Cols == 1 && given.Type.Cols == 1 && t.Size <= given.Type.Size {
+			v.Init = &tree.Construct{Typed: tree.Typed{At: v.At, T: t, Const: true}, Args: []tree.Expr{given.Init}}
+		}
+	case !types.Identical(v.Type, given.Type):
 	case v.Storage == tree.Uniform || v.Storage == tree.Input:
 		given.Used, v.Storage, v.Init = true, tree.Global, &tree.Ref{Typed: tree.Typed{At: v.At, T: v.Type}, Var: given}
 	}

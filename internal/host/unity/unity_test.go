@@ -97,13 +97,15 @@ var passes = []struct {
 	{"GLSL", `Shader "x" { Properties { _C ("", Color) = (1, 2, 3, 0.5) _S ("", Float) = 5 } SubShader { Pass { Blend [_S] OneMinusSrcAlpha GLSLPROGRAM
 		#version 120
 		#include "UnityCG.glslinc"
-		uniform vec4 _C, _Time;
+		uniform vec4 _Time;
 		varying vec2 taps[2];
 		#ifdef VERTEX
 		attribute vec4 Tangent;
+		uniform vec2 _C;
 		void main() { taps[1] = gl_Vertex.xy * _C.y * Tangent.x; gl_TexCoord[0] = gl_MultiTexCoord0; gl_Position = gl_ModelViewProjectionMatrix * gl_Vertex; }
 		#endif
 		#ifdef FRAGMENT
+		uniform vec4 _C;
 		void main() { gl_FragColor = vec4(taps[1].x, gl_TexCoord[0].y, _Time.y, 1) * _C; }
 		#endif
 		ENDGLSL } } }`, [4]float64{-0.125, 0.3125, 3, 0.5}},
