@@ -85,6 +85,7 @@ func TestRename(t *testing.T) {
 		"a type":          {"m.glsl", "struct •A { float x; };\n•A f(•A a) { •A b[1] = •A[](•‸A(1.)); return b[0]; }"},
 		"broken code":     {"m.glsl", "float •f() { return 1.; }\nfloat g() { float a = •f( ; if (a { •f(); }\n" + draw + "{ o.x = •‸f()"},
 		"a pass":          {"m.glsl", "uniform sampler2D t;\n#pragma welkin pass t = •fill size(2, 2)\nvec4 •‸fill(vec2 p) { return p.xyxy; }\n" + draw + "{ o = texture(t, p); }"},
+		"an #iUniform":    {"m.glsl", "#iUniform float •‸gain = 2. in {0., 4.}\n" + draw + "{ o = vec4(•gain); }"},
 		"a Unity stage":   {"m.shader", unityShader("_Tint", "•‸paint")},
 		"a property":      {"m.shader", unityShader("•‸_Tint", "paint")},
 	} {
@@ -135,6 +136,7 @@ func TestDefinitions(t *testing.T) {
 	for _, files := range [][]string{
 		{"m.glsl", "float f(vec2 x); float f(float x) { return x; } float •f(vec2 x) { return 1.; } float g = f‸(vec2(1));"},
 		{"m.glsl", "#include \"no.glsl\"\n#include \"a.glsl\"\nfloat g() { return ‸f(", "a.glsl", "#define MAKE(n) float n() { return 1.; }\nMAKE(•f)"},
+		{"m.glsl", "#iUniform float •gain = 2.\nfloat f() { return ‸gain; }"},
 		{"m.glsl", "#include \"‸a.glsl\"", "a.glsl", "•float a;"},
 	} {
 		p := newProject(t, files...)

@@ -194,9 +194,21 @@ func (m meaning) place() (Range, bool) {
 	}
 	sources := m.unit.Sources
 	if at := sources.Spelled(m.At); sources.Text(at) == m.Name && !sources.IsSynthetic(at) {
-		return wordAt(sources.Locate(at.Start), m.Name), true
+		return m.unit.shader.nameNear(sources.Locate(at.Start), m.Name), true
 	}
 	return m.unit.rangeOf(m.At), true
+}
+
+// nameNear returns the range of a name that the compiler saw at a place. A host that rewrites a line, such as an
+// #iUniform, may have moved it along.
+func (s *Shader) nameNear(at diag.Location, name string) Range {
+	if before, after := s.around(at); !strings.HasPrefix(after, name) {
+		line := before + after
+		if offsets := host.Places([]byte(line), name, 1); offsets != nil {
+			at.Column = utf8.RuneCountInString(line[:offsets[0]]) + 1
+		}
+	}
+	return wordAt(at, name)
 }
 
 func (u *unit) rangeOf(span diag.Span) Range {

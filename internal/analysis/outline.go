@@ -39,6 +39,9 @@ func (s *Shader) Outline(file string) (globals []Global) {
 
 func (u *unit) global(symbol *index.Symbol) Global {
 	at := u.rangeOf(symbol.At)
+	if u.Sources.Text(symbol.At) == symbol.Name {
+		at = u.shader.nameNear(at.Start, symbol.Name)
+	}
 	g := Global{Name: symbol.Name, Declaration: symbol.Declaration, Kind: symbol.Kind, At: at, Whole: at}
 	if whole := u.rangeOf(symbol.Whole); symbol.Whole.Start != 0 && compare(whole.Start, at.Start) <= 0 && compare(at.End, whole.End) <= 0 {
 		g.Whole = whole

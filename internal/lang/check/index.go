@@ -27,7 +27,7 @@ func (c *Checker) indexVariable(v *tree.Var, at diag.Span) {
 	if v.Storage == tree.Const {
 		s.Kind = index.Constant
 	}
-	if (v.Storage == tree.Const || v.Storage == tree.Uniform) && v.Init != nil {
+	if (v.Storage == tree.Const || v.Storage == tree.Uniform) && v.Init != nil && !c.Log.Sources.IsSynthetic(v.Init.Span()) {
 		// An expression's span leaves out the parentheses at its ends.
 		if value := diag.OneLine(c.Log.Sources.Text(v.Init.Span())); value != "" && len(value) <= 60 && strings.Count(value, "(") == strings.Count(value, ")") {
 			s.Declaration += " = " + value
