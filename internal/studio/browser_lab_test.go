@@ -24,7 +24,7 @@ func (p *page) traces(line, values string) string {
 	return value[string](p, find+".title", line)
 }
 
-// weighs waits until Matters has finished, and the figure beside a line passes a test in JavaScript.
+// weighs waits until Ablate has finished, and the figure beside a line passes a test in JavaScript.
 func (p *page) weighs(line, test string) {
 	p.t.Helper()
 	p.await(`!$("#shade-card progress") && [...document.querySelectorAll(".figure")].some((figure) =>
@@ -71,7 +71,7 @@ func TestInTheBrowserTraceNeverMixesPixels(t *testing.T) {
 	p.traces("float across", "across = 200")
 }
 
-func TestInTheBrowserMattersIsOfThePictureShown(t *testing.T) {
+func TestInTheBrowserAblateIsOfThePictureShown(t *testing.T) {
 	p := visitText(t, `void mainImage(out vec4 colour, vec2 at) {
 	colour = vec4(0.0, 0.0, 0.0, 1.0);
 	if (iTime > 500.0) colour.r = 1.0;
@@ -80,7 +80,7 @@ func TestInTheBrowserMattersIsOfThePictureShown(t *testing.T) {
 	float unused = at.y;
 }`)
 	const some, none = "figure.textContent > 0.2", `figure.textContent === "none"`
-	p.click("[data-command=matter]")
+	p.click("[data-command=ablate]")
 	p.weighs("iTime", none)
 	p.weighs("320.0", some)
 	p.weighs("iMouse", some+` && figure.title.includes("held")`)

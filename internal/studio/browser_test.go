@@ -106,7 +106,7 @@ func TestInTheBrowserTheLab(t *testing.T) {
 
 	p.click("[data-command=cost]")
 	p.says(".figure", "%")
-	p.click("[data-command=matter]")
+	p.click("[data-command=ablate]")
 	p.says("#shade-card", "line 5")
 
 	p.clickAt(p.word("10.0", "float red"))

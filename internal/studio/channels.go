@@ -171,7 +171,7 @@ func (s *session) upload(r uploadRequest) (string, error) {
 	s.uploaded = nil
 	switch {
 	case !isMedia(name):
-		return "", fmt.Errorf("%s is not a picture, a film or a song that welkin reads", r.Name)
+		return "", fmt.Errorf("%s is not a picture, a clip or a song that welkin reads", r.Name)
 	case r.Size > maxUploadBytes:
 		return "", fmt.Errorf("%s is past the limit of %d MB; move it into the shader's folder yourself, and choose it from the list", r.Name, maxUploadBytes>>20)
 	case r.Offset != 0 && r.Offset != len(earlier) || r.Offset+len(r.Data) > r.Size:

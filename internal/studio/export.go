@@ -23,7 +23,7 @@ import (
 
 var (
 	stillExtensions = []string{".png", ".jpg", ".exr"}
-	clipExtensions  = []string{".mp4", ".webm", ".gif", ".apng"}
+	filmExtensions  = []string{".mp4", ".webm", ".gif", ".apng"}
 	containers      = map[string]film.Container{".mp4": film.MP4, ".webm": film.WebM}
 	// targets are the hosts that welkin export writes for, by their files' extensions.
 	targets = map[string]string{".html": "html", ".shader": "unity"}
@@ -31,11 +31,11 @@ var (
 
 const (
 	maxExportSide = 16384
-	maxClipSide   = 4096
+	maxFilmSide   = 4096
 	maxFrames     = 1 << 20
 )
 
-// An exportRequest describes a still, a clip or a shader for another host that the page wants written.
+// An exportRequest describes a still, a film or a shader for another host that the page wants written.
 type exportRequest struct {
 	Name       string          `json:"name"`
 	Replace    bool            `json:"replace"`
@@ -43,7 +43,7 @@ type exportRequest struct {
 	Height     int             `json:"height"`
 	Samples    int             `json:"samples"`
 	Projection host.Projection `json:"projection"`
-	// A clip starts at the frame shown, or else at 0.
+	// A film starts at the frame shown, or else at 0.
 	Seconds   float64 `json:"seconds"` // 0 for a still
 	Rate      float64 `json:"rate"`
 	FromStart bool    `json:"fromStart"`
@@ -65,7 +65,7 @@ type exportPlan struct {
 	first           render.Frame
 	frames          int // 0 for a still
 	fade            int
-	target          string // empty for a still or a clip
+	target          string // empty for a still or a film
 }
 
 func (s *session) plan(o exportRequest) (*exportPlan, error) {
@@ -80,9 +80,9 @@ func (s *session) plan(o exportRequest) (*exportPlan, error) {
 	} else if o.Seconds != 0 {
 		frames := math.Round(o.Seconds * o.Rate)
 		if !(o.Rate >= 1 && o.Rate <= 120 && frames >= 1 && frames <= maxFrames) {
-			return nil, fmt.Errorf("a clip has from 1 to 120 frames a second, and from 1 to %d in all", maxFrames)
+			return nil, fmt.Errorf("a film has from 1 to 120 frames a second, and from 1 to %d in all", maxFrames)
 		}
-		extensions, side, index, p.frames, p.first.Rate = clipExtensions, maxClipSide, math.Round(index*o.Rate/frameRate), int(frames), o.Rate
+		extensions, side, index, p.frames, p.first.Rate = filmExtensions, maxFilmSide, math.Round(index*o.Rate/frameRate), int(frames), o.Rate
 		if o.FromStart {
 			index = 0
 		}
@@ -166,7 +166,7 @@ func (s *session) export(j job, o exportRequest) (*exported, error) {
 	options.Sampling = render.Sampling{Samples: o.Samples, Clamped: !options.Floats}
 	write := p.writeStill
 	if p.frames > 0 {
-		write = p.writeClip
+		write = p.writeFilm
 	}
 	var renderer *render.Renderer
 	path, err := s.put(p, func(path string) (err error) {
@@ -214,7 +214,7 @@ func (p *exportPlan) writeStill(j job, program *shader.Program, options render.O
 	})
 }
 
-func (p *exportPlan) writeClip(j job, program *shader.Program, options render.Options, path string) (*render.Renderer, error) {
+func (p *exportPlan) writeFilm(j job, program *shader.Program, options render.Options, path string) (*render.Renderer, error) {
 	if program.Sound != nil && p.first.Time+float64(p.frames+p.fade)/p.Rate > render.MaxSoundSeconds {
 		return nil, fmt.Errorf("a sound ends at %d seconds", render.MaxSoundSeconds)
 	}

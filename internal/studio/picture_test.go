@@ -262,15 +262,15 @@ void mainImage(out vec4 colour, vec2 at) {
 	colour.a = sum;
 }`)
 	c.rest(0)
-	cost, matter := decoded[traced](c.get("cost", object{"file": "a.glsl"})), decoded[traced](c.get("matter", object{}))
+	cost, ablated := decoded[traced](c.get("cost", object{"file": "a.glsl"})), decoded[traced](c.get("ablate", object{}))
 	for line, want := range map[int]float64{2: 1, 5: 0.25, 7: 0.75} {
 		if _, share := cost.line(line); math.Abs(share-want) > 0.1 {
 			t.Errorf("line %d has %v of the cost, want about %v", line, share, want)
 		}
 	}
-	_, needed := matter.line(8)
-	if text, _ := matter.line(7); needed < 0.3 || text != "unseen" {
-		t.Errorf("what matters: %+v", matter.Notes)
+	_, needed := ablated.line(8)
+	if text, _ := ablated.line(7); needed < 0.3 || text != "unseen" {
+		t.Errorf("ablate: %+v", ablated.Notes)
 	}
 	if text, _ := c.trace(0, 0).line(6); !strings.HasPrefix(text, "3 iterations") {
 		t.Errorf("beside the loop: %q", text)

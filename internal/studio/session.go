@@ -151,8 +151,8 @@ func (s *session) dispatch(r request) error {
 		return start(s, r, s.trace)
 	case "cost":
 		return start(s, r, s.cost)
-	case "matter":
-		return start(s, r, s.matter)
+	case "ablate":
+		return start(s, r, s.ablate)
 	case "sweep":
 		return start(s, r, s.sweep)
 	case "graph":

@@ -49,7 +49,7 @@ class Slot {
         this.source,
         new Option(found && !source ? found.source : "None", ""),
         !listed.includes(source) && new Option(source),
-        group("Pictures, films and songs", new Option("Choose a file…", pickFile), ...choices.media.map((name) => new Option(name))),
+        group("Pictures, clips and songs", new Option("Choose a file…", pickFile), ...choices.media.map((name) => new Option(name))),
         group("Buffers", new Option("New buffer", newBuffer), new Option("Its own last frame", "self"), ...choices.buffers.map((name) => new Option(name))),
       );
     }

@@ -10,7 +10,7 @@ const select = (name: string) => byId(`export-${name}`, HTMLSelectElement);
 const usualSizes: Record<string, [number, number]> = { "": [1920, 1080], cube: [3072, 512] };
 const extension = /\.\w*$|$/;
 
-/** The dialog that writes a still, a clip, a page or a Unity shader, and shows the command that would. */
+/** The dialog that writes a still, a film, a page or a Unity shader, and shows the command that would. */
 export class Export {
   private readonly dialog = byId("export-dialog", HTMLDialogElement);
   private readonly progress = byId("export-progress", HTMLProgressElement);
@@ -89,7 +89,7 @@ export class Export {
       height: Math.round(number("height")),
       samples: Number(choice("samples")),
       projection: choice("projection"),
-      seconds: kind === "clip" ? number("seconds") || -1 : 0,
+      seconds: kind === "film" ? number("seconds") || -1 : 0,
       rate: number("rate"),
       fromStart: choice("start") === "0",
       loop: choice("loop") === "loop",

@@ -156,7 +156,7 @@ export class Gpu {
   /** Returns what speaks against the GPU before any code has been compiled. */
   private refusal({ feedsBack, readsClip }: Build): string | undefined {
     if (this.choice.value === "welkin") return "you chose it";
-    if (readsClip) return "a channel has a film or a song";
+    if (readsClip) return "a channel has a clip or a song";
     if (this.forced) return undefined;
     if (feedsBack) return "the shader feeds back, and the GPU's buffers would drift from welkin's";
     this.emulated ??= isEmulated();

@@ -93,13 +93,13 @@ async function showStudio(socket: Socket, input: string, folder: string): Promis
     probe: { title: "Probe the variable at the cursor", keys: "Alt P", run: () => probe.toggle() },
     trace: { title: "Trace a pixel", keys: "Alt T", run: () => trace.toggle() },
     graph: { title: "Graph the selected expression", keys: "Alt G", run: () => graph.toggle() },
-    matter: { title: "Shade lines by how much they matter", keys: "Alt M", run: () => shading.toggle("matter") },
+    ablate: { title: "Ablate: shade lines by what they add to the picture", keys: "Alt M", run: () => shading.toggle("ablate") },
     cost: { title: "Shade lines by what they cost", keys: "Alt C", run: () => shading.toggle("cost") },
     number: { title: "Open the menu of the number at the cursor", keys: "Alt N", run: () => openMenuAtCursor(workspace.view, sweeper) },
     channels: { title: "Show the channels", keys: "Alt I", run: () => channels.toggle() },
     save: { title: "Save", keys: "Ctrl S", run: () => files.save() },
     copy: { title: "Save a copy", keys: "Ctrl Shift S", run: () => files.askForCopy() },
-    export: { title: "Export a still, a clip, a page or a Unity shader", keys: "Ctrl E", run: () => exporter.open() },
+    export: { title: "Export a still, a film, a page or a Unity shader", keys: "Ctrl E", run: () => exporter.open() },
     help: { title: "List the shortcuts", keys: "F1", run: () => byId("help-dialog", HTMLDialogElement).showModal() },
   });
   await showLesson(socket, workspace, input, sweeper, graph);

@@ -209,7 +209,7 @@ export interface Requests {
   copy: [{ name: string; as: string; drafts: Drafts }, { path: string; whole: boolean }, never];
   trace: [{ file: string; x: number; y: number }, TraceResult, never];
   cost: [{ file: string }, Findings, number];
-  matter: [{ file: string }, Findings, number | Findings];
+  ablate: [{ file: string }, Findings, number | Findings];
   sweep: [Required<Place> & { values: string[] }, unknown, number | { values: string[]; error?: string }];
   graph: [Required<Place> & { expression: string; axis: string; range: [number, number] | null }, GraphResult, never];
   channels: [string, ChannelChoices, Channel];

@@ -7,12 +7,12 @@ import type { Socket } from "./socket";
 import { linkTo } from "./trace";
 import type { Workspace } from "./workspace";
 
-type Kind = "matter" | "cost";
+type Kind = "ablate" | "cost";
 
-const titles = { matter: "What matters", cost: "What it costs" };
+const titles = { ablate: "What each line adds", cost: "What it costs" };
 const ranked = 4;
 
-/** Shades each line by how much it matters or by what it costs, and does so again after each edit, and whenever the picture comes to rest at another moment. */
+/** Shades each line by how far the picture moves without it, or by what it costs, and does so again after each edit, and whenever the picture comes to rest at another moment. */
 export class Shading {
   private kind?: Kind;
   private serial = 0;
@@ -47,7 +47,7 @@ export class Shading {
   toggle(kind: Kind): void {
     if (this.kind) this.socket.cancel(this.kind);
     this.kind = this.kind === kind ? undefined : kind;
-    for (const own of ["matter", "cost"]) buttonOf(own).ariaPressed = String(own === this.kind);
+    for (const own of ["ablate", "cost"]) buttonOf(own).ariaPressed = String(own === this.kind);
     document.body.dataset.shading = this.kind ?? "";
     this.card.hidden = !this.kind;
     this.fresh = true;

@@ -9,11 +9,11 @@ import (
 	"github.com/welkin-gfx/welkin/internal/render"
 )
 
-// matter weighs each line by how far the picture moves without it.
+// ablate weighs each line by how far the picture moves without it.
 //
 // A small picture is quick, but misses a line that works in pixels, such as if (at.x > 300.0), and one that
 // waits for the mouse. So a line that shows no change is tried again at full size, and then with the button held.
-func (s *session) matter(j job, _ struct{}) (*findings, error) {
+func (s *session) ablate(j job, _ struct{}) (*findings, error) {
 	spec, err := s.player.last()
 	if err != nil {
 		return nil, err
