@@ -5,11 +5,13 @@ import (
 	"io"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/welkin-gfx/welkin/internal/host"
+	"github.com/welkin-gfx/welkin/internal/host/uniform"
 	"github.com/welkin-gfx/welkin/internal/imageio"
 	"github.com/welkin-gfx/welkin/internal/render"
 	"github.com/welkin-gfx/welkin/internal/shader"
@@ -79,7 +81,11 @@ func (j *renderJob) fitOutput() (err error) {
 
 // naturalDepth is the depth at which a texture loses nothing of a pass, and keeps the sun of a panorama.
 func naturalDepth(program *shader.Program) int {
+	// A shader that asks whether it is clamped has real numbers to give, such as metres, or a night too dark for half floats.
+	asks := func(u shader.Uniform) bool { return u.Meaning == uniform.Clamped }
 	switch pass := program.Shown; {
+	case pass == nil && slices.ContainsFunc(program.Image.Uniforms, asks):
+		return 32
 	case pass == nil && program.Spec.Projection == "", pass != nil && pass.Form().Format == texture.Bytes:
 		return 8
 	case pass == nil || pass.Form().Half:
