@@ -246,7 +246,7 @@ func runIn(t *testing.T, folder string, args ...string) (status int, messages st
 // readersFiles returns a folder with the files that the manual's commands take the reader to have.
 func readersFiles(t *testing.T, hasFFmpeg bool) string {
 	folder := t.TempDir()
-	archive, err := txtar.ParseFile("testdata/manual.txt")
+	archive, err := txtar.ParseFile("testdata/manual/files.txt")
 	if err == nil {
 		err = txtar.Write(archive, folder)
 	}

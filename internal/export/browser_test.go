@@ -84,6 +84,7 @@ func withFineSines(code string) string {
 const coarseDerivatives = `
 vec2 coarseX(vec2 v) { return dFdx(v) - float(int(gl_FragCoord.y) % 2) * dFdy(dFdx(v)); }
 vec2 coarseY(vec2 v) { return dFdy(v) - float(int(gl_FragCoord.x) % 2) * dFdx(dFdy(v)); }
+vec3 coarseY(vec3 v) { return vec3(coarseY(v.xy), coarseY(v.zz).x); }
 `
 
 func withCoarseDerivatives(file lang.File) lang.File {
