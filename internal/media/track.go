@@ -26,7 +26,7 @@ func (t *Track) Stream(ctx context.Context, rate, first, count int, emit func(sa
 	for end := first + count; first < end; {
 		// Each repeat's start is rounded, and not its length, so that the errors do not add up.
 		repeat := math.Floor((float64(first) + 0.5) / length)
-		from, to := int(math.Ceil(repeat*length-0.5)), min(int(math.Ceil((repeat+1)*length-0.5)), end)
+		from, to := int(math.Ceil(float64(repeat*length)-0.5)), min(int(math.Ceil(float64((repeat+1)*length)-0.5)), end)
 		if err := t.decode(ctx, rate, first-from, to-first, emit); err != nil {
 			return err
 		}
