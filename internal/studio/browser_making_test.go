@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
+
+	"github.com/welkin-gfx/welkin/internal/studio"
 )
 
 // drop lets go of a file over a part of the page.
@@ -50,7 +52,7 @@ func TestInTheBrowserFromABlankPage(t *testing.T) {
 	p.choose(".slot [name=filter]", "nearest")
 	p.choose(".slot [name=wrap]", "mirror")
 	p.choose(".slot:nth-child(2) [name=source]", "*buffer")
-	p.says("#tabs", "older-buffer.glsl")
+	p.says("#tabs", "older-pass.glsl")
 	p.shows(25) // the new buffer's blue is a half
 	p.click("#add-table")
 	p.says(".cm-line", "#pragma welkin pass table")
@@ -62,7 +64,7 @@ func TestInTheBrowserFromABlankPage(t *testing.T) {
 #iChannel0::MinFilter "Nearest"
 #iChannel0::MagFilter "Nearest"
 #iChannel0::WrapMode "Mirror"
-#iChannel1 "file://older-buffer.glsl"
+#iChannel1 "file://older-pass.glsl"
 `
 	if !strings.HasPrefix(read("older.glsl"), lines) || read("my_ 云.png") != "another's" {
 		t.Errorf("the shader is %q, and the other file has %q", read("older.glsl"), read("my_ 云.png"))
@@ -77,6 +79,37 @@ func TestInTheBrowserFromABlankPage(t *testing.T) {
 	p.choose(".slot [name=source]", "")
 	p.shows(0)
 	p.await(`!text(".cm-line").includes("#iChannel0")`)
+}
+
+func TestInTheBrowserAFolderOfTabsGainsChannels(t *testing.T) {
+	const image = "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p) + texture(iChannel1, p) + texture(iChannel2, p).b / 25.5; }"
+	inFolder(t, "tabs/Image.glsl", image, "tabs/A.glsl", flat("9.0"))
+	p := visitPaused(t, serve(t, studio.Config{Input: "tabs"}))
+	p.shows(9)
+	// The panel is closed, and the buffer must keep channel 0.
+	p.drop("#picture", "first.png", textureOf(t, 20))
+	p.shows(29)
+	p.choose(".slot:nth-child(3) [name=source]", "*buffer")
+	p.shows(34)
+
+	// The picked file is padded, so that it is sent in two parts.
+	p.await(`($("#channel-file").click = () => {}) && true`)
+	p.choose(".slot:nth-child(2) [name=source]", "*file")
+	p.await(`(() => {
+		const picked = new DataTransfer();
+		picked.items.add(new File([Uint8Array.from(atob(%q), (c) => c.charCodeAt(0)), new Uint8Array(5 << 20)], "large.png"));
+		return Object.assign($("#channel-file"), {files: picked.files}).dispatchEvent(new Event("change"));
+	})()`, base64.StdEncoding.EncodeToString([]byte(textureOf(t, 40))))
+	p.shows(54)
+	if read("tabs/large.png") != textureOf(t, 40)+string(make([]byte, 5<<20)) {
+		t.Error("the picked file was not copied whole")
+	}
+	p.drop(".slot:nth-child(2)", "last.png", textureOf(t, 60))
+	p.shows(74)
+
+	p.click("#new")
+	p.press("common" + kb.Enter)
+	p.says("#new-error", "would become a tab")
 }
 
 // selectBack selects so many characters before the semicolon of a line.
@@ -131,17 +164,45 @@ func TestInTheBrowserAllHasANameAndCanBeReachedByKeyboard(t *testing.T) {
 	for _, command := range []string{"channels", "probe", "cost"} {
 		p.click("[data-command=" + command + "]")
 	}
-	const all = `[...document.querySelectorAll("a, button, input, select, summary, progress, [tabindex], [contenteditable]")]`
+	p.checkControls("body")
+	for _, button := range []string{"#new", "[data-command=export]"} {
+		p.click(button)
+		p.await(`$("dialog[open]") !== null`)
+		p.checkControls("dialog[open]")
+		p.press(kb.Escape)
+	}
+}
+
+func TestInTheBrowserTheGalleryAndALessonCanBeUsedByKeyboard(t *testing.T) {
+	inFolder(t, "a.glsl", flat("9.0"))
+	p := visit(t, serve(t, studio.Config{}))
+	p.says("#own a", "a.glsl")
+	p.checkControls("#gallery")
+	p.click("#courses a")
+	p.await(`$("#lesson").checkVisibility() && $(".cm-content") !== null`)
+	p.pause()
+	p.checkControls("body")
+}
+
+// checkControls checks that each control in a part of the page has a name, and that Tab comes to it.
+func (p *page) checkControls(within string) {
+	p.t.Helper()
+	all := `[...$("` + within + `").querySelectorAll("a, button, input, select, summary, progress, [tabindex], [contenteditable]")]`
 	const hasName = `(e) => e.ariaLabel || e.labels?.length || e.matches("a, button, summary") && e.textContent.trim() || e.matches("[type=file][hidden], [tabindex='-1']")`
 	if found := value[string](p, `%s.filter((e) => !(%s)(e)).map((e) => e.outerHTML).join("\n") || "none"`, all, hasName); found != "none" {
-		t.Errorf("these have no name:\n%s", found)
+		p.t.Errorf("these have no name:\n%s", found)
 	}
 
-	p.await(`window.unreached = new Set(%s.filter((e) => e.checkVisibility({visibilityProperty: true}) && !e.disabled && !e.matches("progress, [tabindex='-1']")))`, all)
-	p.await(`addEventListener("focusin", ({target}) => unreached.delete(target)) ?? $("#brand").focus() ?? true`)
-	// Escape lets Tab leave the editor.
-	p.press(strings.Repeat(kb.Escape+kb.Tab, value[int](p, "unreached.size")+3))
+	// The arrow keys move within a group of radio buttons.
+	const skipped = "progress, [tabindex='-1'], [type=radio]:not(:checked)"
+	p.await(`window.unreached = new Set(%s.filter((e) => e.checkVisibility({visibilityProperty: true}) && !e.disabled && !e.matches(%q)))`, all, skipped)
+	p.await(`[...unreached][0].focus() ?? addEventListener("focusin", ({target}) => unreached.delete(target)) ?? unreached.delete(document.activeElement)`)
+	keys := kb.Tab
+	if within == "body" {
+		keys = kb.Escape + kb.Tab // Escape lets Tab leave the editor
+	}
+	p.press(strings.Repeat(keys, value[int](p, "unreached.size")+4))
 	if found := value[string](p, `[...unreached].map((e) => e.outerHTML).join("\n") || "none"`); found != "none" {
-		t.Errorf("Tab never came to these:\n%s", found)
+		p.t.Errorf("Tab never came to these:\n%s", found)
 	}
 }

@@ -188,5 +188,6 @@ func (s *session) upload(r uploadRequest) (string, error) {
 // newBuffer writes the file of a buffer for a document to read, and returns its name.
 func (s *session) newBuffer(beside string) (string, error) {
 	stem := strings.TrimSuffix(filepath.Base(beside), filepath.Ext(beside))
-	return s.editor.addBeside(beside, plainName(stem+"-buffer.glsl"), []byte(bufferTemplate), false)
+	// "A-buffer" would be one more name for the tab A.
+	return s.editor.addBeside(beside, plainName(stem+"-pass.glsl"), []byte(bufferTemplate), false)
 }

@@ -46,6 +46,11 @@ func roleOf(file string) shadertoy.Role {
 	return shadertoy.RoleNamed(strings.TrimSuffix(file, extension))
 }
 
+// isTab reports whether the input is a folder of tabs, in which a file of that name is no shader by itself.
+func (s *Server) isTab(name string) bool {
+	return s.config.Input != "" && filepath.Clean(s.config.Input) == s.home && roleOf(name) != shadertoy.NoRole
+}
+
 // ownShaders lists those in the studio's folder, as a page opens them.
 func (s *Server) ownShaders() (paths []string) {
 	s.working.reenter()
@@ -55,8 +60,7 @@ func (s *Server) ownShaders() (paths []string) {
 		if slices.Contains(scene.Names(), path) {
 			path = "." + string(filepath.Separator) + path
 		}
-		// If the input is a folder of tabs, they are no shaders by themselves.
-		if !s.mayOpen(path) || filepath.Clean(s.config.Input) == s.home && s.config.Input != "" && roleOf(entry.Name()) != shadertoy.NoRole {
+		if !s.mayOpen(path) || s.isTab(entry.Name()) {
 			continue
 		}
 		if file, err := (host.Options{Files: s.disk}).ReadSource(path); entry.IsDir() || err == nil && hasEntry.MatchString(decode(file.Text)) {
@@ -81,6 +85,8 @@ func (s *session) newShader(r newRequest) (string, error) {
 		return "", err
 	} else if taken {
 		return "", fmt.Errorf("%s already exists; choose another name", r.Name)
+	} else if s.isTab(r.Name) {
+		return "", fmt.Errorf("%s would become a tab of this folder's shader; choose another name", r.Name)
 	}
 	text := blankShader
 	if r.From != "" {

@@ -257,8 +257,8 @@ func (s *session) openProject(name string) (opened, error) {
 	s.work.Go(func() { player.run(s.ctx) })
 	s.work.Go(func() { s.editor.run(s.ctx) })
 	result := opened{Label: filepath.Base(name), Fixed: []string{}}
-	if p.folder {
-		result.Label = filepath.Base(s.folder)
+	if whole, err := filepath.Abs(name); p.folder && err == nil {
+		result.Label = filepath.Base(whole)
 	}
 	for _, setting := range p.config.Settings {
 		name, _, _ := strings.Cut(setting, "=")

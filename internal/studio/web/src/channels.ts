@@ -69,6 +69,8 @@ export class Channels {
   private readonly panel = byId("channels");
   private readonly slots = [0, 1, 2, 3].map((index) => new Slot(index));
   private known = { file: "", choices: { isPass: true, media: [], buffers: [] } as ChannelChoices, found: new Map<number, [Channel, ImageData?]>() };
+  /** What waits for the server's next answer about the channels. */
+  private waiting: (() => void)[] = [];
   /** The end of the last change. Files are sent one at a time. */
   private queue = Promise.resolve();
 
@@ -100,13 +102,16 @@ export class Channels {
     const found: typeof this.known.found = new Map();
     if (file !== this.known.file) this.known = { file, choices: { isPass: true, media: [], buffers: [] }, found: new Map() };
     this.draw();
-    this.socket.ask("channels", file, (channel, pixels) => found.set(channel.index, [channel, pixels])).then(
-      (choices) => {
-        this.known = { file, choices, found };
-        this.draw();
-      },
-      () => undefined, // nothing has compiled yet, so the text is all that is known
-    );
+    void this.socket
+      .ask("channels", file, (channel, pixels) => found.set(channel.index, [channel, pixels]))
+      .then(
+        (choices) => {
+          this.known = { file, choices, found };
+          this.draw();
+        },
+        () => undefined, // nothing has compiled yet, so the text is all that is known
+      )
+      .then(() => this.waiting.splice(0).forEach((act) => act()));
   }
 
   /** Returns why a tab's text cannot bind channels, if it cannot. */
@@ -211,7 +216,11 @@ export class Channels {
       event.preventDefault();
       event.stopPropagation();
       this.toggle(true);
-      if (!this.obstacle(tab) && this.hasFolder(tab)) dropped.forEach((file, i) => this.attach(tab, i === 0 ? slotAt(event)?.index : undefined, () => this.upload(tab, file)));
+      const target = slotAt(event)?.index;
+      // Until the server has answered, an include looks like a pass, and a channel that reads a buffer looks free.
+      this.waiting.push(() => {
+        if (!this.obstacle(tab) && this.hasFolder(tab)) dropped.forEach((file, i) => this.attach(tab, i === 0 ? target : undefined, () => this.upload(tab, file)));
+      });
     };
     addEventListener("drop", drop, { capture: true });
   }
