@@ -53,9 +53,9 @@ func (c *compilation) declarePasses() {
 	}
 	for _, line := range c.preprocessor.Pragmas {
 		r := pragmaReader{compilation: c, tokens: line[1:], last: line[0]}
-		if p := r.pass(); len(c.log.Errors) > 0 {
-			c.log.Stop()
-		} else if c.passes = append(c.passes, p); len(c.passes) > MaxPasses {
+		p := r.pass()
+		c.log.StopIfFailed()
+		if c.passes = append(c.passes, p); len(c.passes) > MaxPasses {
 			c.log.Limitf(p.At, "there are more passes than the limit of %d", MaxPasses)
 		}
 	}
@@ -77,8 +77,7 @@ func (r *pragmaReader) expect(kind syntax.Kind, what string) syntax.Token {
 		r.last = r.tokens[0]
 	}
 	if len(r.tokens) == 0 || r.last.Kind != kind {
-		r.errorf(r.last.At, "expected %s", what).Hint("for example: #pragma welkin pass table = drawTable size(256, 64) linear clamp")
-		r.log.Stop()
+		r.errorf(r.last.At, "expected %s", what).Hint("for example: #pragma welkin pass table = drawTable size(256, 64) linear clamp").Stop()
 	}
 	r.tokens = r.tokens[1:]
 	return r.last
@@ -86,11 +85,9 @@ func (r *pragmaReader) expect(kind syntax.Kind, what string) syntax.Token {
 
 func (r *pragmaReader) pass() *Pass {
 	if word := r.expect(syntax.Ident, "'pass'"); r.names.Spell(word) != "pass" {
-		r.errorf(word.At, "unknown pragma '%.40s'", r.names.Spell(word)).Hint("the only one is #pragma welkin pass")
-		return nil
+		r.errorf(word.At, "unknown pragma '%.40s'", r.names.Spell(word)).Hint("the only one is #pragma welkin pass").Stop()
 	} else if r.Dialect == Cg {
-		r.errorf(word.At, "only GLSL can declare a pass")
-		return nil
+		r.errorf(word.At, "only GLSL can declare a pass").Stop()
 	}
 	sampler := r.expect(syntax.Ident, "the name of a sampler")
 	r.expect(syntax.Assign, "'=' and the name of a function")
@@ -131,20 +128,18 @@ func (r *pragmaReader) words(p *Pass) {
 		word := r.names.Spell(token)
 		i := slices.Index(words, word)
 		if i < 0 {
-			r.errorf(token.At, "a pass has no option '%.40s'", word).Suggest(word, words)
-			r.log.Stop()
+			r.errorf(token.At, "a pass has no option '%.40s'", word).Suggest(word, words).Stop()
 		} else if seen[passWords[i].kind] {
-			r.errorf(token.At, "this pass already has its %s", passWords[i].kind)
-			r.log.Stop()
+			r.errorf(token.At, "this pass already has its %s", passWords[i].kind).Stop()
 		}
-		switch seen[passWords[i].kind] = true; word {
+		switch seen[passWords[i].kind] = true; passWords[i].kind {
 		case "size":
 			var count int
 			if p.Size, count = r.numbers(); count != 2 && count != 3 {
 				r.errorf(token.At, "a size is two or three numbers, not %d", count)
 			}
 			p.Volume = count == 3
-		case "steps":
+		case "number of steps":
 			if steps, count := r.numbers(); count != 1 {
 				r.errorf(token.At, "steps takes one number, not %d", count)
 			} else {
@@ -152,11 +147,11 @@ func (r *pragmaReader) words(p *Pass) {
 			}
 		case "feedback":
 			p.Feedback = true
-		case "nearest", "linear", "mipmap":
+		case "filter":
 			p.Filter = word
-		case "repeat", "clamp", "mirror":
+		case "wrap":
 			p.Wrap = word
-		case "half", "byte":
+		case "format":
 			p.Format = word
 		}
 	}
@@ -176,15 +171,14 @@ func (r *pragmaReader) numbers() (list []tree.Expr, count int) {
 	inside := slices.Clone(r.tokens[:end])
 	r.tokens = r.tokens[end:]
 	x := r.checkExpression(append(inside, syntax.Token{At: r.expect(syntax.RParen, "')'").At}))
-	if list = []tree.Expr{x}; len(r.log.Errors) > 0 {
-		r.log.Stop()
-	} else if sequence, ok := x.(*tree.Sequence); ok {
+	r.log.StopIfFailed()
+	list = []tree.Expr{x}
+	if sequence, ok := x.(*tree.Sequence); ok {
 		list = sequence.List
 	}
 	for _, item := range list {
 		if t := item.Type(); t.Cols != 1 || t.Kind != types.KindFloat && !t.IsInteger() {
-			r.errorf(item.Span(), "expected a number, not %s", t)
-			r.log.Stop()
+			r.errorf(item.Span(), "expected a number, not %s", t).Stop()
 		}
 		count += item.Type().Size
 		tree.MarkMustBeConst(item)
@@ -193,9 +187,7 @@ func (r *pragmaReader) numbers() (list []tree.Expr, count int) {
 }
 
 func (r *pragmaReader) bindSampler(p *Pass, name syntax.Token) {
-	if len(r.log.Errors) > 0 {
-		r.log.Stop()
-	}
+	r.log.StopIfFailed()
 	wanted, sides := "sampler2D", "two"
 	if p.Volume {
 		wanted, sides = "sampler3D", "three"

@@ -27,9 +27,7 @@ func (c *compilation) vertex() {
 		files = slices.Insert(files, 0, File{Name: "<vertex>", Text: []byte(c.Vertex.Directives)})
 	}
 	tokens := p.Run(files)
-	if len(c.log.Errors) > 0 {
-		c.log.Stop()
-	}
+	c.log.StopIfFailed()
 	decls := c.parse(tokens, syntax.Loose, nil)
 	var names []string
 	for _, decl := range decls {
@@ -44,9 +42,7 @@ func (c *compilation) vertex() {
 	if c.checker.Implicit(decls, syntax.Loose); len(c.log.Errors) == 0 && !c.checker.Defines("main") {
 		c.log.Errorf(tokens[max(len(tokens)-2, 0)].At, "the vertex shader has no entry point: it must define main").As(diag.NoEntry)
 	}
-	if len(c.log.Errors) > 0 {
-		c.log.Stop()
-	}
+	c.log.StopIfFailed()
 	var outputs []*tree.Var
 	for _, name := range names {
 		if v := c.supplied[name]; v != nil { // broken code may not have declared it

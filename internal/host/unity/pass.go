@@ -24,8 +24,7 @@ func (r *reader) choosePass(root *block) (pass, next *block) {
 	passes := root.passes()
 	if len(passes) == 0 {
 		r.log.Errorf(root.word.At, "this shader has no pass with a CGPROGRAM, an HLSLPROGRAM or a GLSLPROGRAM that draws colour").
-			Hint("welkin does not draw fixed-function passes, nor those that UsePass or Fallback borrow")
-		r.log.Stop()
+			Hint("welkin does not draw fixed-function passes, nor those that UsePass or Fallback borrow").Stop()
 	}
 	pass = passes[0]
 	if len(passes) > 1 {

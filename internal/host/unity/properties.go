@@ -125,8 +125,7 @@ func (r *reader) property() Property {
 	word, known := r.advance(), false
 	if p.Kind, known = kinds[strings.ToLower(word.text)]; !known {
 		r.log.Errorf(word.At, "a property of the type '%.40s' is not supported", word.text).
-			Hint("there are Float, Int, Integer, Range, Color, Vector, 2D, 3D and Cube")
-		r.log.Stop()
+			Hint("there are Float, Int, Integer, Range, Color, Vector, 2D, 3D and Cube").Stop()
 	}
 	var bounds []float64
 	if p.Kind == Range {

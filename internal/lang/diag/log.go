@@ -77,18 +77,23 @@ func (l *Log) respell(args []any) []any {
 
 // Fatalf reports an error and ends the run.
 func (l *Log) Fatalf(span Span, format string, args ...any) {
-	l.Errorf(span, format, args...)
-	l.Stop()
+	l.Errorf(span, format, args...).Stop()
 }
 
 // Limitf reports that the source passes a limit, and ends the run.
 func (l *Log) Limitf(span Span, format string, args ...any) {
-	l.Errorf(span, format, args...).As(Limit)
-	l.Stop()
+	l.Errorf(span, format, args...).As(Limit).Stop()
 }
 
 // Stop ends a run that has an error.
 func (l *Log) Stop() { panic(stop{}) }
+
+// StopIfFailed ends the run if it has an error.
+func (l *Log) StopIfFailed() {
+	if len(l.Errors) > 0 {
+		l.Stop()
+	}
+}
 
 // StopUnlessTolerant is Stop for a stage that could go on, though its later errors would mislead.
 func (l *Log) StopUnlessTolerant() {
@@ -114,6 +119,9 @@ type Report struct {
 	span  Span
 	trail int // notes on macros and includes, which stay at the end
 }
+
+// Stop ends the run with this error.
+func (Report) Stop() { panic(stop{}) }
 
 // As gives the diagnostic a finer code than its stage's.
 func (r Report) As(code Code) Report { return r.About(code, "") }

@@ -172,8 +172,7 @@ func (p *Preprocessor) open(file *diag.File, start int) {
 	top := diag.Span{Start: file.Base, End: file.Base}
 	p.charge(budget.SourceBytes, len(text), top)
 	if err != nil {
-		p.log.Errorf(top, "%v", err).As(diag.Input)
-		p.log.Stop()
+		p.log.Errorf(top, "%v", err).As(diag.Input).Stop()
 	}
 	p.inputs = append(p.inputs, &input{
 		Scanner: syntax.NewScanner(p.log, p.names, string(text[start:]), file.Base+diag.Pos(start)),

@@ -176,8 +176,7 @@ func (p *parser) illegal(text string) {
 	case r == '`':
 		p.fail(p.tok.At, "'`' cannot stand outside a comment").Hint("a Markdown fence is passed over only if it is round the whole file")
 	case r == 0:
-		p.fail(p.tok.At, "the byte 0x00 cannot stand outside a comment").Hint("if this is UTF-16 with no byte-order mark, or UTF-32, save it as UTF-8")
-		p.log.Stop()
+		p.fail(p.tok.At, "the byte 0x00 cannot stand outside a comment").Hint("if this is UTF-16 with no byte-order mark, or UTF-32, save it as UTF-8").Stop()
 	case r == utf8.RuneError:
 		p.fail(p.tok.At, "the byte 0x%02X cannot stand outside a comment", text[0]).Hint("save the file as UTF-8")
 	case r < ' ':
