@@ -86,13 +86,13 @@ func wholeLibrary(t *testing.T) lang.File {
 		// The library's computed textures need more than buffers, so the files that declare them are left out.
 		include := fmt.Sprintf("#include <welkin/%s>\n", name)
 		unit := must(hosts.Parse(fileOf(include+"void main() {}"), host.Options{})).Image.Unit
-		unit.Evaluate = lower.NewEvaluator(nil)
+		unit.Evaluate = lower.Constants(nil)
 		if len(must(lang.Compile(unit)).Passes) == 0 {
 			text.WriteString(include)
 		}
 	}
 	unit := must(hosts.Parse(fileOf(text.String()+"void main() {}"), host.Options{})).Image.Unit
-	unit.Evaluate = lower.NewEvaluator(nil)
+	unit.Evaluate = lower.Constants(nil)
 	functions := slices.DeleteFunc(must(lang.Compile(unit)).Program.Functions, func(f *tree.Func) bool { return !strings.HasPrefix(f.Name, "wk") })
 	if len(functions) < 100 {
 		t.Fatalf("the library has only %d functions", len(functions))

@@ -27,7 +27,7 @@ type Instrument struct{ program *tree.Program }
 func NewInstrument(source string, defines ...lang.Define) Instrument {
 	const frame = "flat in int query; bool discarded; void discarding() { discarded = true; } void main() {}\n"
 	checked, err := lang.Compile(lang.Unit{
-		Files: []lang.File{{Name: "<instrument>", Text: []byte(frame + source)}}, Defines: defines, Evaluate: lower.NewEvaluator(nil),
+		Files: []lang.File{{Name: "<instrument>", Text: []byte(frame + source)}}, Defines: defines, Evaluate: lower.Constants(nil),
 	})
 	if err != nil {
 		panic(err)

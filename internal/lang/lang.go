@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/welkin-gfx/welkin/internal/lang/types"
-
 	"github.com/welkin-gfx/welkin/internal/budget"
 	"github.com/welkin-gfx/welkin/internal/lang/check"
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
@@ -19,6 +17,7 @@ import (
 	"github.com/welkin-gfx/welkin/internal/lang/preprocess"
 	"github.com/welkin-gfx/welkin/internal/lang/syntax"
 	"github.com/welkin-gfx/welkin/internal/lang/tree"
+	"github.com/welkin-gfx/welkin/internal/lang/types"
 )
 
 // A File is a source text, and the Name that messages call it by.
@@ -71,8 +70,8 @@ type Unit struct {
 	Vertex *Vertex // may be nil
 	// Include must always give one file one Name. If it is nil, #include is an error.
 	Include Includer
-	// Evaluate returns the bits of a scalar constant expression.
-	Evaluate func(tree.Expr) (uint32, bool)
+	// Evaluate returns the words of a constant expression, or nil if it cannot.
+	Evaluate func(tree.Expr) []uint32
 	// Budget is shared by all the passes of a shader. If it is nil, the unit has one to itself.
 	Budget *budget.Budget
 	// Parameters, if set, is shown each parameter as it is declared, and may override it.
@@ -216,12 +215,12 @@ func (c *compilation) global(v *tree.Var) {
 }
 
 // evaluate is Evaluate, but ends the run if the evaluator has used up the budget.
-func (c *compilation) evaluate(e tree.Expr) (uint32, bool) {
-	bits, ok := c.Evaluate(e)
-	if err := c.Budget.Err(); !ok && err != nil {
+func (c *compilation) evaluate(e tree.Expr) []uint32 {
+	words := c.Evaluate(e)
+	if err := c.Budget.Err(); words == nil && err != nil {
 		c.log.Limitf(e.Span(), "%v", err)
 	}
-	return bits, ok
+	return words
 }
 
 func (c *compilation) parse(tokens []syntax.Token, dialect syntax.Dialect, splice *syntax.Splice) []syntax.Stmt {

@@ -19,22 +19,24 @@ import (
 const host = "uniform vec3 iResolution; uniform float iTime; uniform sampler2D iChannel0; float hosted() { return iTime; }"
 
 // evaluate stands in for the engine, with the few integer operations that these tests use.
-func evaluate(x tree.Expr) (uint32, bool) {
+func evaluate(x tree.Expr) []uint32 {
 	switch x := x.(type) {
 	case *tree.Literal:
-		return x.Bits, true
+		return []uint32{x.Bits}
 	case *tree.Ref:
 		return evaluate(x.Var.Init)
 	case *tree.Unary:
-		value, ok := evaluate(x.X)
-		return -value, ok && x.Op == tree.Neg
+		if value := evaluate(x.X); value != nil && x.Op == tree.Neg {
+			return []uint32{-value[0]}
+		}
 	case *tree.Binary:
 		if literal, ok := x.Y.(*tree.Literal); ok && x.Op == tree.Add {
-			value, ok := evaluate(x.X)
-			return value + literal.Bits, ok
+			if value := evaluate(x.X); value != nil {
+				return []uint32{value[0] + literal.Bits}
+			}
 		}
 	}
-	return 0, false
+	return nil
 }
 
 // unit makes a shader called a.glsl. The rest are the names and texts of files that it may include.

@@ -233,7 +233,7 @@ func (c *compiler) check(source *host.Pass) (u *Unit, err error) {
 }
 
 func check(text lang.Unit, settings param.Settings, b *budget.Budget) (*lang.Result, []*param.Declaration, error) {
-	text.Budget, text.Evaluate, text.Parameters = b, lower.NewEvaluator(b), &param.Recorder{Settings: settings}
+	text.Budget, text.Evaluate, text.Parameters = b, lower.Constants(b), &param.Recorder{Settings: settings}
 	checked, err := lang.Compile(text)
 	return checked, text.Parameters.Declared, err
 }

@@ -11,6 +11,6 @@ import (
 // Index records the names in one of a host's passes, whether or not it compiles. All the passes share one budget.
 func Index(pass *host.Pass, b *budget.Budget) *index.Index {
 	text := pass.Unit
-	text.Budget, text.Evaluate = b, lower.NewEvaluator(b)
+	text.Budget, text.Evaluate = b, lower.Constants(b)
 	return lang.Index(text)
 }

@@ -189,7 +189,7 @@ func (s *sizes) at(unit *Unit, picture image.Point) map[tree.Expr][]uint32 {
 		}
 	}
 	s.picture, s.values = picture, map[tree.Expr][]uint32{}
-	constant := lower.Constants(given)
+	constant := lower.ConstantsWith(given)
 	for _, x := range expressions {
 		s.values[x] = constant(x)
 	}

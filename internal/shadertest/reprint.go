@@ -34,7 +34,7 @@ func reprinted(options printer.Options) shader.Edit {
 		}
 		text := fmt.Sprintf("%s%s%sout vec4 welkin_colour;\nvoid main() {\nwelkin_main();\nif (%s) discard;\nwelkin_colour = %s;\n}\n",
 			printed.Header, inputs, printed.Source, printed.Discarded, printed.Colour)
-		again, err := lang.Compile(lang.Unit{Files: []lang.File{{Name: "printed.glsl", Text: []byte(text)}}, Evaluate: lower.NewEvaluator(nil)})
+		again, err := lang.Compile(lang.Unit{Files: []lang.File{{Name: "printed.glsl", Text: []byte(text)}}, Evaluate: lower.Constants(nil)})
 		if err != nil {
 			return nil, fmt.Errorf("%w\n%s", err, text)
 		}

@@ -61,7 +61,7 @@ func inferShapes(b *host.Builder, cube *host.Pass) {
 		for len(guessed) > 0 {
 			trial := *p
 			declareChannels(&trial)
-			trial.Unit.Budget, trial.Unit.Evaluate = &spent, lower.NewEvaluator(&spent)
+			trial.Unit.Budget, trial.Unit.Evaluate = &spent, lower.Constants(&spent)
 			_, err := lang.Compile(trial.Unit)
 			list, _ := errors.AsType[diag.List](err)
 			i := slices.IndexFunc(list, func(d diag.Diagnostic) bool {

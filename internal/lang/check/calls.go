@@ -280,9 +280,8 @@ func (c *Checker) texelOffset(x tree.Expr) {
 		return
 	}
 	tree.MarkMustBeConst(x)
-	for i := range x.Type().Rows {
-		component := &tree.Swizzle{Typed: tree.Typed{At: x.Span(), T: types.Int, Const: true}, X: x, Components: []int{i}}
-		if n, known := c.integer(component); known && (n < minTexelOffset || n > maxTexelOffset) {
+	for _, word := range c.Evaluate(x) {
+		if n := int32(word); n < minTexelOffset || n > maxTexelOffset {
 			c.pedantic(x.Span(), "a texel offset must be from %d to %d", minTexelOffset, maxTexelOffset)
 		}
 	}

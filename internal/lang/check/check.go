@@ -36,8 +36,8 @@ const (
 type Config struct {
 	Log   *diag.Log
 	Names *syntax.Names
-	// Evaluate returns the value of a scalar constant expression.
-	Evaluate func(tree.Expr) (uint32, bool)
+	// Evaluate returns the words of a constant expression, or nil if it cannot.
+	Evaluate func(tree.Expr) []uint32
 	// MacroNames adds to the candidates for "did you mean".
 	MacroNames func() []string
 	// Global, if set, sees each global variable as it is declared, and may give it another value.
@@ -168,17 +168,19 @@ func (c *Checker) pedantic(at diag.Span, format string, args ...any) {
 
 // integer returns the value of a constant int or uint.
 func (c *Checker) integer(x tree.Expr) (int64, bool) {
-	var bits uint32
-	ok := false
+	var words []uint32
 	if literal, isLiteral := x.(*tree.Literal); isLiteral {
-		bits, ok = literal.Bits, true
+		words = []uint32{literal.Bits}
 	} else if x.IsConst() {
-		bits, ok = c.Evaluate(x)
+		words = c.Evaluate(x)
 	}
-	if x.Type() == types.Int {
-		return int64(int32(bits)), ok
+	switch {
+	case words == nil:
+		return 0, false
+	case x.Type() == types.Int:
+		return int64(int32(words[0])), true
 	}
-	return int64(bits), ok
+	return int64(words[0]), true
 }
 
 // constantInteger checks an expression that has to be a constant int or uint.

@@ -20,7 +20,7 @@ import (
 func check(t *testing.T, name string, text []byte, off ...diag.Code) diag.List {
 	t.Helper()
 	result, err := lang.Compile(lang.Unit{
-		Files: []lang.File{{Name: name, Text: text}}, Evaluate: lower.NewEvaluator(nil),
+		Files: []lang.File{{Name: name, Text: text}}, Evaluate: lower.Constants(nil),
 		Host: "uniform vec3 iResolution; uniform float iTime; uniform vec4 iMouse; uniform int iFrame, wkStep;",
 		Include: func(name, _ string) (lang.File, error) {
 			text, err := fs.ReadFile(shaders.Library, strings.TrimPrefix(name, "welkin/"))

@@ -6,23 +6,12 @@ import (
 	"github.com/welkin-gfx/welkin/internal/lang/tree"
 )
 
-// NewEvaluator returns a function that gives the bits of a scalar constant expression, by the engine's
-// own arithmetic. It remembers the constants that it has met, so it serves one compilation. A nil budget
-// is a new one.
-func NewEvaluator(b *budget.Budget) func(tree.Expr) (uint32, bool) {
-	u := newUnit(b)
-	return func(e tree.Expr) (uint32, bool) {
-		words := u.constant(e)
-		if words == nil {
-			return 0, false
-		}
-		return words[0], true
-	}
-}
+// Constants returns a function that gives the words of an expression by the engine's own arithmetic, or nil if they are
+// not constant. It remembers the constants that it has met, so it serves one compilation. A nil budget is a new one.
+func Constants(b *budget.Budget) func(tree.Expr) []uint32 { return newUnit(b).constant }
 
-// Constants returns a function that gives the words of an expression, or nil if they are not constant. The expression
-// may name constants, each of which is worked out once, and the variables whose words are given.
-func Constants(given map[*tree.Var][]uint32) func(tree.Expr) []uint32 {
+// ConstantsWith is Constants for expressions that may also name the variables whose words are given.
+func ConstantsWith(given map[*tree.Var][]uint32) func(tree.Expr) []uint32 {
 	u := newUnit(nil)
 	for v, words := range given {
 		scalars := u.newLowerer().zeros(v.Type)

@@ -32,7 +32,7 @@ func fileOf(source string) lang.File { return lang.File{Name: "test.glsl", Text:
 
 func printed(source string, options printer.Options) (*printer.Shader, error) {
 	unit := must(hosts.Parse(fileOf(source), host.Options{})).Image.Unit
-	unit.Evaluate = lower.NewEvaluator(nil)
+	unit.Evaluate = lower.Constants(nil)
 	checked := must(lang.Compile(unit))
 	options.Sources, options.Input = checked.Sources, func(v *tree.Var) string { return v.Name }
 	return printer.Print(checked.Program, options)
@@ -240,7 +240,7 @@ func TestCommentsSwallowNoCode(t *testing.T) {
 
 func BenchmarkPrint(b *testing.B) {
 	unit := must(hosts.Parse(fileOf(string(must(scene.Source("seascape")))), host.Options{})).Image.Unit
-	unit.Evaluate = lower.NewEvaluator(nil)
+	unit.Evaluate = lower.Constants(nil)
 	checked := must(lang.Compile(unit))
 	for b.Loop() {
 		must(printer.Print(checked.Program, printer.Options{
