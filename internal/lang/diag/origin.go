@@ -24,7 +24,7 @@ func (s *Sources) UseOf(pos Pos) (Use, bool) {
 
 // RestOfLine returns the text from where the user would look for pos to the end of that line.
 func (s *Sources) RestOfLine(pos Pos) []byte {
-	_, line, offset := s.lineAt(s.Written(Span{pos, pos}).Start)
+	_, line, offset := s.lineAt(pos)
 	return line[offset:]
 }
 

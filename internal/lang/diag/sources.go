@@ -108,8 +108,8 @@ func (s *Sources) frames(span Span) []frame {
 	for span.Start >= firstExpanded {
 		e, token := s.unexpand(span.Start)
 		spelled, end := token, e.call.End
-		if other, last := s.endIn(span.End); other == e {
-			spelled.End = last.End
+		if last := int(span.End-e.base) / 2; span.End >= e.base && last < len(e.macro.Body) {
+			spelled.End = e.macro.Body[last].End
 		} else {
 			end = span.End
 		}
@@ -128,13 +128,6 @@ func (s *Sources) frames(span Span) []frame {
 	return frames
 }
 
-func (s *Sources) endIn(end Pos) (*expansion, Span) {
-	if end < firstExpanded {
-		return nil, Span{}
-	}
-	return s.unexpand(end)
-}
-
 // A Location is a place as an editor names it. Lines and columns count from 1, and a column is a
 // character. #line directives do not move it.
 type Location struct {
@@ -149,7 +142,7 @@ func (s *Sources) Locate(pos Pos) Location {
 	if pos == 0 {
 		return Location{}
 	}
-	location, _, _ := s.lineAt(s.Written(Span{pos, pos}).Start)
+	location, _, _ := s.lineAt(pos)
 	return location
 }
 
@@ -162,10 +155,16 @@ func (s *Sources) Written(span Span) Span {
 	return s.frames(span)[0].span
 }
 
-// lineAt returns the location of a position in a file, its line, and its offset in the line.
+// FileOf returns the file where the user would look for pos, and the offset in its text.
+func (s *Sources) FileOf(pos Pos) (file *File, offset int) {
+	pos = s.Written(Span{pos, pos}).Start
+	file = s.fileAt(pos)
+	return file, int(pos - file.Base)
+}
+
+// lineAt returns the location where the user would look for pos, its line, and its offset in the line.
 func (s *Sources) lineAt(pos Pos) (location Location, line []byte, offset int) {
-	file := s.fileAt(pos)
-	at := int(pos - file.Base)
+	file, at := s.FileOf(pos)
 	number := file.Line(at)
 	start := int(file.lineStarts[number-1])
 	line = file.Text[start:]

@@ -77,10 +77,7 @@ var noWarn = regexp.MustCompile(`welkin:\s*no-warn((?:[ \t,]+[a-z-]+)+)`)
 
 // warn reports once for each place as it is typed, however often a macro repeats it.
 func (l *linter) warn(at diag.Span, message string, notes ...diag.Note) {
-	typed := at
-	if use, ok := l.sources.UseOf(at.Start); ok {
-		typed = use.Token
-	}
+	typed := l.sources.Spelled(at)
 	if len(l.warned) == maxPerRule || l.warned[typed.Start] || l.sources.IsSynthetic(at) || l.isSuppressed(at) || l.isSuppressed(typed) {
 		return
 	}

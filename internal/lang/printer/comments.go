@@ -109,7 +109,7 @@ func (p *printer) remarkAt(at diag.Span) remark {
 	if p.Exact || p.Sources.IsSynthetic(at) {
 		return remark{}
 	}
-	file, offset := p.fileOf(at.Start)
+	file, offset := p.Sources.FileOf(at.Start)
 	r := &p.commentary(file).remarks[file.Line(offset)-1]
 	if r.used {
 		return remark{}

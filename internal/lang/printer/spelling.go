@@ -1,7 +1,6 @@
 package printer
 
 import (
-	"sort"
 	"strings"
 
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
@@ -11,22 +10,12 @@ import (
 
 // The tree does not keep how things were spelt. For people's sake, some of that is looked up in the source.
 
-// fileOf returns the file where the user would look for pos, and the offset in its text.
-func (p *printer) fileOf(pos diag.Pos) (file *diag.File, offset int) {
-	pos, files := p.Sources.Written(diag.Span{Start: pos, End: pos}).Start, p.Sources.Files()
-	file = files[sort.Search(len(files), func(i int) bool { return files[i].Base > pos })-1]
-	return file, int(pos - file.Base)
-}
-
 // textFrom returns the source from a token onwards, in its macro's definition if it has one.
 func (p *printer) textFrom(pos diag.Pos) []byte {
-	if use, ok := p.Sources.UseOf(pos); ok {
-		pos = use.Token.Start
-	}
 	if p.Exact || pos == 0 {
 		return nil
 	}
-	file, offset := p.fileOf(pos)
+	file, offset := p.Sources.FileOf(p.Sources.Spelled(diag.Span{Start: pos}).Start)
 	return file.Text[min(offset, len(file.Text)):]
 }
 
