@@ -197,7 +197,7 @@ func (x *exporter) computedNamed(unit *shader.Unit, sampler string) *computed {
 
 func (x *exporter) warnOfComputed() {
 	for _, c := range x.computed {
-		if c.called && tree.Reach[*tree.Loop](c.Tree.Code(c.Tree.Main)...) != nil {
+		if c.called && tree.Reachable[*tree.Loop](c.Tree) != nil {
 			x.warnf("'%s' is worked out again at each lookup, which is slower than a texture; --to html draws it once", c.Declared.Sampler.Name)
 		} else if layout, _, _ := c.Plan(1, 1); c.buffers != nil && c.HasFixedSize() {
 			x.warnf("'%s' lies in the corner of a buffer, so the picture must be at least %dx%d", c.Declared.Sampler.Name, layout.Width, layout.Height)

@@ -144,13 +144,13 @@ func (j *job) print(program *tree.Program, entry, output string) (*printer.Shade
 	if j.live {
 		program = withLiveConstants(program, mayVary(j.program))
 	}
-	needed := program.Pruned().Globals
+	var entries []tree.Node
 	for _, f := range program.Functions {
 		if f.Name == second || slices.Contains(j.kept, f.Name) {
-			needed = append(needed, globalsOf(program, f)...)
+			entries = append(entries, f.Body)
 		}
 	}
-	printed, err := printer.Print(j.withDefaults(program, needed), printer.Options{
+	printed, err := printer.Print(j.withDefaults(program, program.Pruned(entries...).Globals), printer.Options{
 		Sources: j.Sources, Entry: entry, SecondEntry: second, Kept: j.kept, Output: output, Reserved: j.reserved(),
 		Input: j.input, Uniform: j.uniform,
 		Sampler: func(name string, use tree.Expr) (string, bool) {

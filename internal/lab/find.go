@@ -222,7 +222,7 @@ func (s *Subject) holders(at Position, in string) (*diag.File, []*Pass, error) {
 // rulesOut reports whether a line lies inside a branch that a constant condition never takes.
 func (p *Pass) rulesOut(file string, line int) bool {
 	constant := lower.Constants(nil)
-	return slices.ContainsFunc(tree.Reach[*tree.If](p.Program.Code(p.Program.Main)...), func(branch *tree.If) bool {
+	return slices.ContainsFunc(tree.Reachable[*tree.If](p.Program), func(branch *tree.If) bool {
 		if !branch.Cond.IsConst() || line <= p.LastLine(branch.Cond.Span()) {
 			return false
 		}

@@ -284,7 +284,7 @@ func (c *compiler) lower(p *Pass, code *lang.Result) error {
 	s := &stage{compiler: c, pass: p, unbound: map[string]bool{}, points: c.Spec.Goal == ForValue && p == c.Image}
 	if p.Declared != nil {
 		// The passes of a unit share its tokens, but each goes through its code again.
-		nodes := len(code.Program.Globals) + len(code.Program.Functions) + len(tree.Reach[tree.Node](code.Program.Code(code.Program.Main)...))
+		nodes := len(code.Program.Globals) + len(code.Program.Functions) + len(tree.Reachable[tree.Node](code.Program))
 		if err := c.budget.Spend(budget.PassNodes, nodes); err != nil {
 			return diag.List{p.Unit.Sources.Errorf(diag.Limit, p.Declared.At, "%v", err)}
 		}
@@ -292,7 +292,7 @@ func (c *compiler) lower(p *Pass, code *lang.Result) error {
 	if p.Checked, p.Tree = code, code.Program; p.Declared != nil || s.points {
 		p.Tree = p.Tree.Pruned()
 		// A file with no entry point may leave prototypes undefined.
-		for _, call := range tree.Reach[*tree.Call](p.Tree.Code(p.Tree.Main)...) {
+		for _, call := range tree.Reachable[*tree.Call](p.Tree) {
 			if call.Func.Undefined {
 				return diag.List{code.Sources.Errorf(diag.Semantic, call.At, "'%s' is called, but never defined", call.Func.Name)}
 			}
@@ -303,7 +303,7 @@ func (c *compiler) lower(p *Pass, code *lang.Result) error {
 		return err
 	}
 	p.IR, p.UniformWords, p.Digest = lowered.Program, lowered.UniformWords, sync.OnceValue(lowered.Program.Digest)
-	p.Discards = tree.Reach[*tree.Discard](p.Tree.Code(p.Tree.Main)...) != nil
+	p.Discards = tree.Reachable[*tree.Discard](p.Tree) != nil
 	for _, u := range lowered.Uniforms {
 		if err := s.addUniform(u); err != nil {
 			return err

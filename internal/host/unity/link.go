@@ -265,12 +265,12 @@ func (l *linker) describeTextures(stages []*tree.Func) {
 	}
 }
 
-// writtenGlobals returns the globals that a function names and that any code changes.
-func writtenGlobals(f *tree.Func) []*tree.Var {
+// writtenGlobals returns the globals that a function names, that any code changes, and that main can see.
+func (l *linker) writtenGlobals(f *tree.Func) []*tree.Var {
 	var found []*tree.Var
 	seen := map[*tree.Var]bool{}
 	for _, r := range tree.Reach[*tree.Ref](f.Body) {
-		if r.Var.Storage == tree.Global && r.Var.Written && !seen[r.Var] {
+		if r.Var.Storage == tree.Global && r.Var.Written && !seen[r.Var] && l.Variable(r.Var.Name) == r.Var {
 			found, seen[r.Var] = append(found, r.Var), true
 		}
 	}
@@ -280,7 +280,7 @@ func writtenGlobals(f *tree.Func) []*tree.Var {
 // corners runs the vertex function four times. It returns a function that interpolates an output.
 func (l *linker) corners(vertex check.Signature) func(port) string {
 	// A vertex sees neither another's changes to globals, nor does a pixel.
-	changed := slices.DeleteFunc(writtenGlobals(vertex.Func), func(v *tree.Var) bool { return l.Variable(v.Name) != v })
+	changed := l.writtenGlobals(vertex.Func)
 	for i, v := range changed {
 		l.line("%s = %s;", declare(v.Type, fmt.Sprint("welkin_saved", i)), v.Name)
 	}

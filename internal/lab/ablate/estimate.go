@@ -32,7 +32,7 @@ func (s *Study) fullTrials() int {
 	}
 	nodes := 0
 	for _, pass := range s.subject.Passes {
-		nodes += len(tree.Reach[tree.Node](pass.Program.Code(pass.Program.Main)...))
+		nodes += len(tree.Reachable[tree.Node](pass.Program))
 	}
 	// Estimating costs about as much as the trials that are then measured, so it pays only past twice as many.
 	if affordable := max(fullBudget/nodes, fewestFull); all > 2*affordable {

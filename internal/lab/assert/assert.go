@@ -109,7 +109,7 @@ func (t Test) Run(ctx context.Context) error {
 func Drawing(ctx context.Context, subject *lab.Subject) (any bool, _ error) {
 	for _, pass := range subject.Passes {
 		c := newChecker(pass)
-		asserts := slices.ContainsFunc(tree.Reach[tree.Node](pass.Program.Code(pass.Program.Main)...), c.isAssertion)
+		asserts := slices.ContainsFunc(tree.Reachable[tree.Node](pass.Program), c.isAssertion)
 		if any = any || asserts; !asserts {
 			continue
 		}

@@ -35,7 +35,7 @@ func (r *Result) explain(err error) error {
 // localHint says how to vary the local variable of some name, if there is one.
 func localHint(subject *lab.Subject, name string) string {
 	for _, pass := range subject.Passes {
-		for _, d := range tree.Reach[*tree.Declare](pass.Program.Code(pass.Program.Main)...) {
+		for _, d := range tree.Reachable[*tree.Declare](pass.Program) {
 			if d.Var.Name != name || !pass.IsOwn(d.At) {
 				continue
 			}

@@ -15,35 +15,18 @@ type global struct {
 
 // findLive finds the globals that main reads or writes, and those whose initialisers do something.
 func (p *printer) findLive() {
-	p.live = map[*tree.Var]bool{}
-	isGlobal, reached := map[*tree.Var]bool{}, map[*tree.Func]bool{}
-	var queue []tree.Node
+	var roots []tree.Node
 	for _, entry := range append(p.kept(), p.entries...) {
-		queue = append(queue, entry.Body)
-	}
-	need := func(v *tree.Var) {
-		if isGlobal[v] && !p.live[v] {
-			p.live[v], queue = true, append(queue, v.Init)
-		}
+		roots = append(roots, entry.Body)
 	}
 	for _, v := range p.program.Globals {
-		if isGlobal[v] = true; v.Init != nil && !p.effects.Of(v.Init).None() {
-			need(v)
+		if v.Init != nil && !p.effects.Of(v.Init).None() {
+			roots = append(roots, &tree.Ref{Var: v})
 		}
 	}
-	need(p.program.Output())
-	for ; len(queue) > 0; queue = queue[1:] {
-		tree.Walk(queue[0], func(node tree.Node) bool {
-			switch n := node.(type) {
-			case *tree.Ref:
-				need(n.Var)
-			case *tree.Call:
-				if !reached[n.Func] {
-					reached[n.Func], queue = true, append(queue, n.Func.Body)
-				}
-			}
-			return true
-		})
+	p.live = map[*tree.Var]bool{}
+	for _, v := range p.program.Pruned(roots...).Globals {
+		p.live[v] = true
 	}
 }
 

@@ -16,8 +16,9 @@ func (p *Program) Computing(x Expr) *Program {
 }
 
 // Pruned returns the program without the globals that cannot affect its output. A table must not depend on the
-// time just because some other part of the shader starts a global from it.
-func (p *Program) Pruned() *Program {
+// time just because some other part of the shader starts a global from it. Any other code that is given counts
+// as if main ran it.
+func (p *Program) Pruned(also ...Node) *Program {
 	writers, callers := p.initialiserEffects()
 	// A part is needed if it may run or be read. It is a writer if running it may change a needed global: an
 	// initialiser may do that, as a call for a random number does, and must then be kept.
@@ -29,6 +30,9 @@ func (p *Program) Pruned() *Program {
 		}
 	}
 	need(p.Main)
+	for _, code := range also {
+		need(code)
+	}
 	for ; len(toWalk) > 0; toWalk = toWalk[1:] {
 		Walk(codeOf(toWalk[0]), func(node Node) bool {
 			if ref, ok := node.(*Ref); ok && ref.Var.Storage != Local {
@@ -51,17 +55,18 @@ func (p *Program) Pruned() *Program {
 	return &pruned
 }
 
-// A part is a *Var or a *Func.
+// A part is a *Var, a *Func or a Node.
 type part = any
 
-// codeOf returns a variable's initialiser or a function's body, or else nil.
+// codeOf returns a variable's initialiser, a function's body or the node itself. It may be nil.
 func codeOf(x part) Node {
 	if v, ok := x.(*Var); ok {
 		return v.Init
-	} else if body := x.(*Func).Body; body != nil {
-		return body
+	} else if f, ok := x.(*Func); ok && f.Body != nil {
+		return f.Body
 	}
-	return nil
+	node, _ := x.(Node)
+	return node
 }
 
 // initialiserEffects goes through the globals' initialisers and the functions that those can reach. It returns which of

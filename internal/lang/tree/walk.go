@@ -104,6 +104,9 @@ func Reach[N Node](roots ...Node) (found []N) {
 	return found
 }
 
+// Reachable is Reach from a program's main and the initialisers of its globals.
+func Reachable[N Node](p *Program) []N { return Reach[N](p.Code(p.Main)...) }
+
 // Parts returns the expressions directly under a node.
 func Parts(node Node) (parts []Expr) {
 	Walk(node, func(inner Node) bool {
@@ -134,7 +137,7 @@ func (p *Program) Code(functions ...*Func) (roots []Node) {
 // Reached returns the functions that a program can call.
 func (p *Program) Reached() map[*Func]bool {
 	reached := map[*Func]bool{p.Main: true}
-	for _, call := range Reach[*Call](p.Code(p.Main)...) {
+	for _, call := range Reachable[*Call](p) {
 		reached[call.Func] = true
 	}
 	return reached
