@@ -17,11 +17,8 @@ const maxScalars = 18
 func partsOf(t *types.Type) int {
 	if t.IsScalar() || t.Kind == types.KindSampler {
 		return 0
-	} else if t.Kind == types.KindStruct {
-		return len(t.Fields)
 	}
-	_, count := t.Indexed()
-	return count
+	return t.Parts()
 }
 
 // scalarsOf returns the leading scalars of x, each as a float that has its bits.

@@ -89,8 +89,7 @@ func (c *Checker) method(e *syntax.Call, callee *syntax.Select) tree.Expr {
 	case len(e.Args) > 0:
 		c.errorf(e.Args[0].Span(), ".length() takes no arguments")
 	default:
-		_, count := t.Indexed()
-		length := &tree.Literal{Typed: typed(e, types.Int), Bits: uint32(count)}
+		length := &tree.Literal{Typed: typed(e, types.Int), Bits: uint32(t.Parts())}
 		if c.effects == effects {
 			return length
 		}

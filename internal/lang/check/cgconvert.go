@@ -81,7 +81,7 @@ func spreadOver(t *types.Type) formula {
 		if t.Cols == 1 {
 			return m.as(x[0], t)
 		}
-		parts := make([]tree.Expr, max(t.Cols, t.Len, len(t.Fields)))
+		parts := make([]tree.Expr, t.Parts())
 		for i := range parts {
 			parts[i] = spreadOver(t.Part(i))(m, x...)
 		}
@@ -191,14 +191,8 @@ func (m translator) scalars(list []tree.Expr, x tree.Expr) []tree.Expr {
 	if t.IsScalar() {
 		return append(list, x)
 	}
-	for i, field := range t.Fields {
-		list = m.scalars(list, &tree.Member{Typed: typed(m, field.Type, x), X: x, Field: i})
-	}
-	if t.Kind != types.KindStruct {
-		_, count := t.Indexed()
-		for i := range count {
-			list = m.scalars(list, m.part(x, i))
-		}
+	for i := range t.Parts() {
+		list = m.scalars(list, m.part(x, i))
 	}
 	return list
 }

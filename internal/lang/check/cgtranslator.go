@@ -60,10 +60,12 @@ func (m translator) swizzle(x tree.Expr, components ...int) tree.Expr {
 	return &tree.Swizzle{Typed: typed(m, types.Vector(x.Type().Kind, len(components)), x), X: x, Components: components}
 }
 
-// part returns a matrix's row or a vector's component. A scalar is its own every part.
+// part returns a field, an element, a matrix's row or a vector's component. A scalar is its own every part.
 func (m translator) part(x tree.Expr, i int) tree.Expr {
 	if x.Type().IsScalar() {
 		return x
+	} else if x.Type().Kind == types.KindStruct {
+		return &tree.Member{Typed: typed(m, x.Type().Part(i), x), X: x, Field: i}
 	}
 	return &tree.Index{Typed: typed(m, x.Type().Part(i), x), X: x, Index: m.constant(types.Int, uint32(i))}
 }
@@ -198,8 +200,7 @@ func (m translator) byParts(name string, t *types.Type, f formula, args ...tree.
 		return f(m, args...)
 	}
 	return m.once("each "+name, func(m translator, x ...tree.Expr) tree.Expr {
-		_, count := t.Indexed()
-		results := make([]tree.Expr, count)
+		results := make([]tree.Expr, t.Parts())
 		for i := range results {
 			parts := make([]tree.Expr, len(x))
 			for k := range x {

@@ -54,7 +54,7 @@ func (c *Checker) construct(e syntax.Expr, t *types.Type, args []tree.Expr) tree
 
 // composes checks, and converts, the arguments for an array or a struct.
 func (c *Checker) composes(at diag.Span, t *types.Type, args []tree.Expr) bool {
-	if count := t.Len + len(t.Fields); count != len(args) {
+	if count := t.Parts(); count != len(args) {
 		c.errorf(at, "the constructor of %s takes %s, but is given %d", t, diag.Count(count, "argument"), len(args))
 		return false
 	}

@@ -119,7 +119,7 @@ func (c *Checker) index(e *syntax.Index) tree.Expr {
 		return invalid(e)
 	}
 	if c.cg() && c.structs[x.Type()].row {
-		x = &tree.Member{Typed: typed(x, x.Type().Fields[0].Type, x), X: x}
+		x = c.translator(x).part(x, 0)
 	}
 	t := x.Type()
 	if t.Kind != types.KindArray && !t.IsVector() && !t.IsMatrix() {

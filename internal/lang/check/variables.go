@@ -98,11 +98,7 @@ func (c *Checker) initialiser(e syntax.Expr, t *types.Type) tree.Expr {
 		c.errorf(e.Span(), "%s cannot be given a value: a sampler is bound from outside", c.spell(t))
 		return invalid(e)
 	}
-	count := len(t.Fields)
-	if t.Kind != types.KindStruct {
-		_, count = t.Indexed()
-	}
-	if count != len(braces.List) && !unsized(t) {
+	if count := t.Parts(); count != len(braces.List) && !unsized(t) {
 		c.errorf(e.Span(), "%s needs %d values in braces, not %d", t, count, len(braces.List))
 		return invalid(e)
 	}

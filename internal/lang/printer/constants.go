@@ -103,8 +103,7 @@ func (p *printer) fixedIndex(e *tree.Index) (int, bool) {
 	if e.Index.Type() == types.Int {
 		index = int64(int32(bits[0]))
 	}
-	_, count := e.X.Type().Indexed()
-	return int(min(max(index, 0), int64(count-1))), true
+	return int(min(max(index, 0), int64(e.X.Type().Parts()-1))), true
 }
 
 // chosen returns the side that a choice takes, if its condition is fixed.

@@ -88,7 +88,7 @@ func (p *printer) shiftCount(e tree.Expr, count code) code {
 }
 
 func clamped(e *tree.Index, index string) string {
-	_, count := e.X.Type().Indexed()
+	count := e.X.Type().Parts()
 	if e.Index.Type() == types.Uint {
 		return fmt.Sprintf("min(%s, %du)", index, count-1)
 	}

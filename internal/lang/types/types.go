@@ -163,6 +163,15 @@ func (t *Type) Indexed() (elem *Type, count int) {
 	return Vector(t.Kind, 1), t.Rows
 }
 
+// Parts returns how many fields, elements, columns or components there are.
+func (t *Type) Parts() int {
+	if t.Kind == KindStruct {
+		return len(t.Fields)
+	}
+	_, count := t.Indexed()
+	return count
+}
+
 // Part returns the type of the i'th field, element, column or component.
 func (t *Type) Part(i int) *Type {
 	if t.Kind == KindStruct {
