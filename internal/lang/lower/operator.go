@@ -15,16 +15,10 @@ type term struct {
 }
 
 func (l *lowerer) term(under tree.Op, e tree.Expr) term {
-	product, ok := e.(*tree.Binary)
-	if ok && (under == tree.Add || under == tree.Sub) && product.Op == tree.Mul && product.T.Kind == types.KindFloat &&
-		!isLinearProduct(product.X.Type(), product.Y.Type()) {
+	if product, ok := e.(*tree.Binary); ok && (under == tree.Add || under == tree.Sub) && product.Fuses() {
 		return term{product.T, l.expr(product.X), l.expr(product.Y)}
 	}
 	return term{typ: e.Type(), scalars: l.expr(e)}
-}
-
-func isLinearProduct(x, y *types.Type) bool {
-	return (x.IsMatrix() || y.IsMatrix()) && !x.IsScalar() && !y.IsScalar()
 }
 
 func (l *lowerer) binary(op tree.Op, x, y term) []value {
@@ -32,7 +26,7 @@ func (l *lowerer) binary(op tree.Op, x, y term) []value {
 	switch {
 	case x.factor != nil || y.factor != nil:
 		return l.fused(op, size, x, y)
-	case op == tree.Mul && isLinearProduct(x.typ, y.typ):
+	case op.IsLinearProduct(x.typ, y.typ):
 		return l.linearProduct(x, y)
 	case op == tree.Equal || op == tree.NotEqual:
 		all, i := l.Bool(true), 0

@@ -168,19 +168,8 @@ func (w *writer) operate(e *tree.Binary, x, y code) code {
 		}
 	}
 	c := w.speller.operate(w, e, x, y)
-	c.fuses = fuses(e)
+	c.fuses = e.Fuses()
 	return c
-}
-
-// fuses reports whether a product is one that lowering fuses with a sum.
-func fuses(e *tree.Binary) bool {
-	return e.Op == tree.Mul && e.T.Kind == types.KindFloat && !isLinearProduct(e)
-}
-
-// isLinearProduct reports whether an operation multiplies a matrix with a vector or another matrix.
-func isLinearProduct(e *tree.Binary) bool {
-	x, y := e.X.Type(), e.Y.Type()
-	return e.Op == tree.Mul && !x.IsScalar() && !y.IsScalar() && (x.IsMatrix() || y.IsMatrix())
 }
 
 // term prints an operand that must be worked out before the effects in later. It fuses just if it did in the source.
@@ -188,7 +177,7 @@ func (w *writer) term(under tree.Op, e tree.Expr, later tree.Effects) code {
 	if under != tree.Add && under != tree.Sub {
 		return w.before(e, later)
 	}
-	if p, ok := e.(*tree.Binary); ok && fuses(p) {
+	if p, ok := e.(*tree.Binary); ok && p.Fuses() {
 		x := w.before(p.X, w.effects.Of(p.Y).With(later))
 		return infix(x, tree.Mul, w.before(p.Y, later))
 	}
@@ -202,7 +191,7 @@ func (w *writer) term(under tree.Op, e tree.Expr, later tree.Effects) code {
 func (w *writer) assign(e *tree.Assign) code {
 	operation := &tree.Binary{Typed: e.Typed, Op: e.Op, X: e.Target, Y: e.Value}
 	later, root := w.effects.Of(e.Value), tree.VarSet{tree.Root(e.Target): true}
-	expands := w.Exact && w.needsHelper(operation) || w.HLSL && isLinearProduct(operation)
+	expands := w.Exact && w.needsHelper(operation) || w.HLSL && e.Op.IsLinearProduct(e.Target.Type(), e.Value.Type())
 	if expands {
 		later = later.With(w.effects.Of(e.Target)) // the target is written twice, so its indices must do nothing
 	}

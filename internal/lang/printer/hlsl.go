@@ -138,7 +138,7 @@ func (h hlsl) construct(w *writer, t *types.Type, from []*types.Type, args []cod
 
 func (h hlsl) operate(w *writer, e *tree.Binary, x, y code) code {
 	switch t := e.X.Type(); {
-	case isLinearProduct(e):
+	case e.Op.IsLinearProduct(e.X.Type(), e.Y.Type()):
 		return applied("mul", y, x)
 	case e.Op == tree.Xor:
 		return infix(x, tree.NotEqual, y)

@@ -176,6 +176,16 @@ type (
 	}
 )
 
+// IsLinearProduct reports whether x op y multiplies a matrix with a vector or another matrix.
+func (op Op) IsLinearProduct(x, y *types.Type) bool {
+	return op == Mul && (x.IsMatrix() || y.IsMatrix()) && !x.IsScalar() && !y.IsScalar()
+}
+
+// Fuses reports whether b is a product that is not rounded when a sum or a difference stands directly over it.
+func (b *Binary) Fuses() bool {
+	return b.Op == Mul && b.T.Kind == types.KindFloat && !b.Op.IsLinearProduct(b.X.Type(), b.Y.Type())
+}
+
 // TakesDerivatives reports whether the function reads the other pixels of its quad.
 func (b *Builtin) TakesDerivatives() bool {
 	switch b.Name {
