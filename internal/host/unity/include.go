@@ -54,7 +54,7 @@ func includer(find lang.Includer) lang.Includer {
 		name = strings.ReplaceAll(name, `\`, "/")
 		base, file, err := strings.ToLower(path.Base(name)), lang.File{}, fs.ErrNotExist
 		// A project's copy of UnityCG.cginc would need the rest of Unity.
-		if find != nil && base != "unitycg.cginc" && !strings.HasPrefix(from, HeaderPrefix) {
+		if base != "unitycg.cginc" && !strings.HasPrefix(from, HeaderPrefix) {
 			if file, err = find(name, from); err == nil {
 				return file, nil
 			}

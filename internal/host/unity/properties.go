@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/welkin-gfx/welkin/internal/host"
 	"github.com/welkin-gfx/welkin/internal/lang/param"
 	"github.com/welkin-gfx/welkin/internal/lang/syntax"
 	"github.com/welkin-gfx/welkin/internal/lang/types"
@@ -180,6 +181,25 @@ func (r *reader) number() float64 {
 		r.log.Fatalf(word.At, "'%.40s' is not a number that a float can hold", word.text)
 	}
 	return sign * value
+}
+
+// addProperties gives the image a stand-in for each texture that it lacks, and an annotation for every other property.
+func (r *reader) addProperties(image *host.Pass) {
+	for _, p := range r.properties {
+		if shape, isTexture := shapes[p.Kind]; !isTexture {
+			image.Annotations[p.Name] = []param.Annotation{p.Annotation}
+		} else if _, ofScene := image.Inputs[p.Name]; !ofScene {
+			image.Inputs[p.Name] = standIn(p.Name, shape, p.Default, "a material or a script would bind a picture")
+		}
+	}
+}
+
+// standIn returns a texture of one colour, which warns if it is sampled.
+func standIn(name string, shape texture.Shape, colour []float64, inUnity string) host.Input {
+	input := host.Flat(shape, [4]float32{float32(colour[0]), float32(colour[1]), float32(colour[2]), float32(colour[3])})
+	looks := cmp.Or(map[[3]float64]string{{}: "black", {1, 1, 1}: "white", {1, 0, 0}: "red", {0.5, 0.5, 1}: "flat"}[[3]float64(colour)], "grey")
+	input.Warning = fmt.Sprintf("in Unity, %s to %s; here it is %s until you bind one with --channel %[2]s=FILE", inUnity, name, looks)
+	return input
 }
 
 // declarations returns the properties as code, with the tiling, the texel size and the HDR instructions of the textures.

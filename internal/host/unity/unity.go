@@ -13,28 +13,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/welkin-gfx/welkin/internal/host"
 	"github.com/welkin-gfx/welkin/internal/lang"
-	"github.com/welkin-gfx/welkin/internal/lang/diag"
 	"github.com/welkin-gfx/welkin/internal/lang/param"
 	"github.com/welkin-gfx/welkin/internal/lang/syntax"
 )
 
-// A Shader is the pass that is drawn.
-type Shader struct {
-	Unit       lang.Unit
-	Properties []Property
-	Grabbed    []string      // the textures that a GrabPass would fill
-	Start      diag.Location // of the file's first word
-	// Defines gives the unit's under some settings, since a property may switch a keyword.
-	Defines func(param.Settings) []lang.Define
-}
-
-// Options are what comes from outside the file.
-type Options struct {
-	// Defines may name a keyword of multi_compile or shader_feature, which then replaces the default.
-	Defines []lang.Define
-	Include lang.Includer
-}
+// Host reads ShaderLab or bare Cg. Its prelude works out Unity's variables from Shadertoy's uniforms.
+var Host = host.Host{Recognise: func(s host.Source) bool { return Recognise(s.Name, s.Text) }, Read: read}
 
 // Recognise reports whether a file of code is ShaderLab or Cg. Its text counts for more than its name.
 func Recognise(name string, text []byte) bool {
@@ -59,18 +45,19 @@ func Recognise(name string, text []byte) bool {
 	return sure || !hasMain && (named || hasFrag)
 }
 
-// Load reads a shader. The error is a diag.List.
-func Load(file lang.File, options Options) (*Shader, error) {
-	r := newReader(file)
-	var shader *Shader
-	r.log.Run(func() { shader = r.load(options) })
-	if len(r.log.Errors) > 0 {
-		return nil, r.log.Errors
+// read makes the image of the pass that is drawn. The error is a diag.List.
+func read(b *host.Builder, source host.Source) error {
+	b.Image = b.NewPass("")
+	r := newReader(source.File)
+	if r.log.Run(func() { r.load(b.Image, b.Options.Defines) }); len(r.log.Errors) > 0 {
+		return r.log.Errors
 	}
-	return shader, nil
+	return nil
 }
 
-func (r *reader) load(options Options) *Shader {
+// load fills in the image. A macro that is given may name a keyword of multi_compile or shader_feature, which then
+// replaces the default.
+func (r *reader) load(image *host.Pass, given []lang.Define) {
 	root := r.document()
 	pass, next := r.choosePass(root)
 	if pass.program.keyword == "" {
@@ -84,18 +71,22 @@ func (r *reader) load(options Options) *Shader {
 	if next != nil {
 		p.skipped = next.program.at
 	}
-	unit := lang.Unit{Host: builtin("host.glsl") + builtin("camera.glsl"), Include: includer(options.Include)}
+	unit := lang.Unit{Host: builtin("host.glsl") + builtin("camera.glsl"), Include: includer(image.Unit.Include)}
 	if pass.program.keyword == "GLSLPROGRAM" {
 		r.addGLSL(&unit, pass, p)
 	} else {
 		r.addCg(&unit, pass, p)
 	}
 	properties, own := r.properties, unit.Defines
-	defines := func(settings param.Settings) []lang.Define {
-		return slices.Concat(own, keywords(pragmas, properties, settings, options.Defines), options.Defines)
+	image.Defines = func(settings param.Settings) []lang.Define { // a property may switch a keyword
+		return slices.Concat(own, keywords(pragmas, properties, settings, given), given)
 	}
-	unit.Defines = defines(param.Settings{})
-	return &Shader{Unit: unit, Properties: properties, Grabbed: r.grabbed, Start: r.log.Sources.Locate(root.word.At.Start), Defines: defines}
+	unit.Defines = image.Defines(param.Settings{})
+	image.Unit, image.Inputs, image.Channels = unit, sceneInputs(r.grabbed), nil
+	for name, description := range cameraParameters {
+		image.Annotations[name] = []param.Annotation{{At: r.log.Sources.Locate(root.word.At.Start), Description: description, Exposed: true}}
+	}
+	r.addProperties(image)
 }
 
 func (r *reader) addCg(unit *lang.Unit, pass *block, p pipeline) {

@@ -274,15 +274,25 @@ func TestRecognise(t *testing.T) {
 }
 
 func TestProperties(t *testing.T) {
-	shader, err := unity.Load(lang.File{Text: []byte(lab(`_R ("Reach", Range(-1, 2)) = .5 _T ("Map", 2D) = "bump" {}`, "", ""))}, unity.Options{})
+	shader, err := readAsUnity(lab(`_R ("Reach", Range(-1, 2)) = .5 _T ("Map", 2D) = "bump" {}`, "", ""))
 	if err != nil {
 		t.Fatal(err)
 	}
-	r, texture := shader.Properties[0], shader.Properties[1]
-	if r.Name != "_R" || r.Kind != unity.Range || r.Default[0] != 0.5 ||
-		texture.Kind != unity.Texture2D || !slices.Equal(texture.Default, []float64{0.5, 0.5, 1, 0.5}) {
-		t.Errorf("%+v", shader.Properties)
+	r, bump := shader.Image.Annotations["_R"][0], shader.Image.Inputs["_T"].Media
+	if !slices.Equal(r.Range, []float64{-1, 2}) || !slices.ContainsFunc(shader.Image.Unit.Libraries, func(code string) bool {
+		return strings.Contains(code, "uniform float _R = 5.00000000000000000e-01;\nuniform sampler2D _T;")
+	}) {
+		t.Errorf("%+v", r)
 	}
+	if *bump.Colour != [4]float32{0.5, 0.5, 1, 0.5} {
+		t.Errorf("%v", *bump.Colour)
+	}
+}
+
+// readAsUnity reads a source whether or not it would be recognised.
+func readAsUnity(source string) (*host.Shader, error) {
+	always := host.Host{Recognise: func(host.Source) bool { return true }, Read: unity.Host.Read}
+	return host.Build([]*host.Host{&always}, host.Source{File: lang.File{Name: "a.shader", Text: []byte(source)}}, host.Options{})
 }
 
 // FuzzCompile takes ShaderLab and Cg to machine code. An error must have a place that the user can open.
@@ -300,9 +310,9 @@ func FuzzCompile(f *testing.F) {
 		f.Add(test.source)
 	}
 	f.Fuzz(func(t *testing.T, source string) {
-		shader, err := unity.Load(lang.File{Name: "a.shader", Text: []byte(source)}, unity.Options{})
+		shader, err := readAsUnity(source)
 		if err == nil {
-			_, err = shadertest.Renderer(&host.Shader{Image: &host.Pass{Unit: shader.Unit}}, render.Options{})
+			_, err = shadertest.Renderer(shader, render.Options{})
 		}
 		if list, ok := errors.AsType[diag.List](err); err != nil &&
 			(!ok || list[0].Location.Line == 0 || list[0].Location.File == "<main>" || list[0].Location.File == "<library>" || strings.Contains(list[0].Message, "<invalid>")) {
