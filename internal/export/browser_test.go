@@ -177,7 +177,7 @@ func TestInBrowser(t *testing.T) {
 
 // exact prints a shader as for the GPU, so that the browser's compiler checks that text too.
 func exact(file lang.File) string {
-	p := must(hosts.Parse(file, host.Options{})).Image
+	p := must(hosts.Read(host.Source{File: file}, host.Options{})).Image
 	p.Unit.Evaluate = lower.Constants(nil)
 	j := &job{Pass: p, Result: must(lang.Compile(p.Unit)), exporter: new(exporter), isImage: true, target: shadertoyTarget(nil)}
 	shader := must(printer.Print(j.withDefaults(j.Program, j.Program.Pruned().Globals), printer.Options{

@@ -39,7 +39,7 @@ func sceneFile(name string) lang.File { return lang.File{Name: name, Text: must(
 
 func exported(t *testing.T, file lang.File, options host.Options, format Format, settings ...string) string {
 	t.Helper()
-	text, _, err := Export(must(shader.Compile(must(hosts.Parse(file, options)), shader.Spec{Goal: shader.ForEverything, Settings: must(param.Parse(settings...))})), format)
+	text, _, err := Export(must(shader.Compile(must(hosts.Read(host.Source{File: file}, options)), shader.Spec{Goal: shader.ForEverything, Settings: must(param.Parse(settings...))})), format)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,7 +48,7 @@ func exported(t *testing.T, file lang.File, options host.Options, format Format,
 
 func drawn(t *testing.T, file lang.File, options host.Options, floats bool, settings ...string) imageio.Picture {
 	t.Helper()
-	r, err := shadertest.Renderer(must(hosts.Parse(file, options)), render.Options{Floats: floats}, settings...)
+	r, err := shadertest.Renderer(must(hosts.Read(host.Source{File: file}, options)), render.Options{Floats: floats}, settings...)
 	if err != nil {
 		t.Fatalf("%v\n%s", err, file.Text)
 	}
@@ -85,13 +85,13 @@ func wholeLibrary(t *testing.T) lang.File {
 	for _, name := range must(fs.Glob(shaders.Library, "*.glsl")) {
 		// The library's computed textures need more than buffers, so the files that declare them are left out.
 		include := fmt.Sprintf("#include <welkin/%s>\n", name)
-		unit := must(hosts.Parse(fileOf(include+"void main() {}"), host.Options{})).Image.Unit
+		unit := must(hosts.Read(host.Source{File: fileOf(include+"void main() {}")}, host.Options{})).Image.Unit
 		unit.Evaluate = lower.Constants(nil)
 		if len(must(lang.Compile(unit)).Passes) == 0 {
 			text.WriteString(include)
 		}
 	}
-	unit := must(hosts.Parse(fileOf(text.String()+"void main() {}"), host.Options{})).Image.Unit
+	unit := must(hosts.Read(host.Source{File: fileOf(text.String()+"void main() {}")}, host.Options{})).Image.Unit
 	unit.Evaluate = lower.Constants(nil)
 	functions := slices.DeleteFunc(must(lang.Compile(unit)).Program.Functions, func(f *tree.Func) bool { return !strings.HasPrefix(f.Name, "wk") })
 	if len(functions) < 100 {

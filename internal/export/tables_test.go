@@ -28,7 +28,7 @@ func baked(t *testing.T, source string, options UnityOptions) (lang.File, map[st
 	if options.Skybox {
 		spec.Projection = host.Equirect
 	}
-	text, tables, _, err := Unity(must(shader.Compile(must(hosts.Parse(fileOf(source), host.Options{})), spec)), options)
+	text, tables, _, err := Unity(must(shader.Compile(must(hosts.Read(host.Source{File: fileOf(source)}, host.Options{})), spec)), options)
 	if err != nil {
 		t.Fatal(err)
 	}

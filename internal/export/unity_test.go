@@ -22,7 +22,7 @@ func unityOf(file lang.File, media host.Options, options UnityOptions, settings 
 	if options.Skybox {
 		spec.Projection = host.Equirect
 	}
-	text, _, _, err := Unity(must(shader.Compile(must(hosts.Parse(file, media)), spec)), options)
+	text, _, _, err := Unity(must(shader.Compile(must(hosts.Read(host.Source{File: file}, media)), spec)), options)
 	return lang.File{Name: "export.shader", Text: []byte(text)}, err
 }
 

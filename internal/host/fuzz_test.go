@@ -16,7 +16,7 @@ func FuzzParse(f *testing.F) {
 	f.Add("uniform sampler2D a; // a.png\nvec2 mainSound(int n, float t) { return texture(a, vec2(t)).xy; }")
 	f.Fuzz(func(t *testing.T, text string) {
 		t.Chdir(t.TempDir())
-		parsed, err := hosts.Parse(lang.File{Name: "s", Text: []byte(text)}, host.Options{})
+		parsed, err := hosts.Read(host.Source{File: lang.File{Name: "s", Text: []byte(text)}}, host.Options{})
 		if err != nil {
 			return
 		}

@@ -135,7 +135,7 @@ func TestRetuningMayBringMipmapsIntoUse(t *testing.T) {
 			O.zw = vec2(textureLod(iChannel2, vec2(0.25), 1.0).x, textureLod(iChannel3, vec2(0.25), 1.0).x);
 		#endif
 		}`
-	shader, err := hosts.Parse(lang.File{Name: "s", Text: []byte(source)}, host.Options{Channels: []host.Channel{
+	shader, err := hosts.Read(host.Source{File: lang.File{Name: "s", Text: []byte(source)}}, host.Options{Channels: []host.Channel{
 		{Sampler: "0", Source: "self"},
 		{Sampler: "1", Source: "halves", Picture: &imageio.Picture{Width: 2, Height: 1, Floats: []float32{0, 0, 0, 0, 1, 1, 1, 1}}},
 		{Sampler: "2", Source: "self", Filter: new(texture.Mipmap)},

@@ -48,7 +48,7 @@ func check(t *testing.T, err error) {
 func mainImage(body string) string { return "void mainImage(out vec4 O, vec2 U) { " + body + " }" }
 
 func parse(t *testing.T, source string) *host.Shader {
-	parsed, err := hosts.Parse(lang.File{Name: "test.glsl", Text: []byte(source)}, host.Options{})
+	parsed, err := hosts.Read(host.Source{File: lang.File{Name: "test.glsl", Text: []byte(source)}}, host.Options{})
 	check(t, err)
 	return parsed
 }

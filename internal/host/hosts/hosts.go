@@ -16,7 +16,6 @@ import (
 	"github.com/welkin-gfx/welkin/internal/host/transition"
 	"github.com/welkin-gfx/welkin/internal/host/unity"
 	"github.com/welkin-gfx/welkin/internal/host/vscode"
-	"github.com/welkin-gfx/welkin/internal/lang"
 	"github.com/welkin-gfx/welkin/internal/lang/syntax"
 )
 
@@ -49,9 +48,4 @@ func Read(source host.Source, options host.Options) (*host.Shader, error) {
 		return nil, fmt.Errorf("%s is not a Shadertoy export, so it has no shader with the ID %q", source.Name, options.ShaderID)
 	}
 	return host.Build(table, source, options)
-}
-
-// Parse is [Read] for a file.
-func Parse(file lang.File, options host.Options) (*host.Shader, error) {
-	return Read(host.Source{File: file}, options)
 }

@@ -161,7 +161,7 @@ func TestIncludesAsTheyAreSaved(t *testing.T) {
 
 func onePixel(t *testing.T, file lang.File, options host.Options) [4]float32 {
 	t.Helper()
-	shader, err := hosts.Parse(file, options)
+	shader, err := hosts.Read(host.Source{File: file}, options)
 	if err != nil {
 		t.Fatal(err)
 	}

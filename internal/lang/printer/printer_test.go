@@ -31,7 +31,7 @@ func must[T any](value T, err error) T {
 func fileOf(source string) lang.File { return lang.File{Name: "test.glsl", Text: []byte(source)} }
 
 func printed(source string, options printer.Options) (*printer.Shader, error) {
-	unit := must(hosts.Parse(fileOf(source), host.Options{})).Image.Unit
+	unit := must(hosts.Read(host.Source{File: fileOf(source)}, host.Options{})).Image.Unit
 	unit.Evaluate = lower.Constants(nil)
 	checked := must(lang.Compile(unit))
 	options.Sources, options.Input = checked.Sources, func(v *tree.Var) string { return v.Name }
@@ -41,7 +41,7 @@ func printed(source string, options printer.Options) (*printer.Shader, error) {
 // survives draws a shader as it is and as printed in each way, and returns the bits that all agree on.
 func survives(t *testing.T, file lang.File, options host.Options) []uint32 {
 	t.Helper()
-	program, frame := must(shadertest.Program(must(hosts.Parse(file, options)))), shadertest.Size(12, 8).AtIndex(7)
+	program, frame := must(shadertest.Program(must(hosts.Read(host.Source{File: file}, options)))), shadertest.Size(12, 8).AtIndex(7)
 	bitsOf := func(picture imageio.Picture, err error) (bits []uint32) {
 		if err != nil {
 			t.Fatal(err)
@@ -239,7 +239,7 @@ func TestCommentsSwallowNoCode(t *testing.T) {
 }
 
 func BenchmarkPrint(b *testing.B) {
-	unit := must(hosts.Parse(fileOf(string(must(scene.Source("seascape")))), host.Options{})).Image.Unit
+	unit := must(hosts.Read(host.Source{File: fileOf(string(must(scene.Source("seascape"))))}, host.Options{})).Image.Unit
 	unit.Evaluate = lower.Constants(nil)
 	checked := must(lang.Compile(unit))
 	for b.Loop() {
