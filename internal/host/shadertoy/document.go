@@ -20,6 +20,7 @@ type document struct {
 type shaderJSON struct {
 	ID, Name   string
 	Renderpass []tabJSON
+	text       string // the object that it was read from
 }
 
 type tabJSON struct {
@@ -50,6 +51,7 @@ func readDocuments(data []byte) (documents []document, err error) {
 }
 
 func readDocument(n node) (d document) {
+	d.text = n.Raw
 	for member := range n.members {
 		switch member.key {
 		case "shader":
@@ -66,6 +68,7 @@ func readDocument(n node) (d document) {
 }
 
 func readShader(n node) (s shaderJSON) {
+	s.text = n.Raw
 	for member := range n.members {
 		s.read(member)
 	}

@@ -3,8 +3,6 @@ package shadertoy
 import (
 	"bytes"
 	"encoding/json"
-	"maps"
-	"slices"
 	"strings"
 )
 
@@ -16,14 +14,14 @@ func Rewritten(data []byte, id string, code map[Role]string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var whole any
-	decoder := json.NewDecoder(bytes.NewReader(data))
+	var shader map[string]any
+	decoder := json.NewDecoder(strings.NewReader(picked.text))
 	decoder.UseNumber()
-	if err := decoder.Decode(&whole); err != nil {
+	if err := decoder.Decode(&shader); err != nil {
 		return nil, err
 	}
-	shader, tabs := find(whole, picked)
-	for i, raw := range tabs {
+	tabs, _ := shader[keyLike(shader, "renderpass")].([]any)
+	for i, raw := range tabs[:min(len(tabs), len(picked.Renderpass))] { // they differ only if the key is there twice
 		tab, isObject := raw.(map[string]any)
 		if text, changed := code[picked.Renderpass[i].role()]; changed && isObject {
 			tab[keyLike(tab, "code")] = text
@@ -35,26 +33,6 @@ func Rewritten(data []byte, id string, code map[Role]string) ([]byte, error) {
 	encoder.SetIndent("", "  ")
 	err = encoder.Encode(shader)
 	return out.Bytes(), err
-}
-
-// find returns the object that a shader was decoded from, and its tabs.
-func find(value any, wanted shaderJSON) (shader map[string]any, tabs []any) {
-	inner, _ := value.([]any)
-	if object, ok := value.(map[string]any); ok {
-		if tabs, _ := object[keyLike(object, "renderpass")].([]any); len(tabs) == len(wanted.Renderpass) {
-			info, _ := json.Marshal(map[string]any{"info": object[keyLike(object, "info")]})
-			if own, err := readDocuments(info); err == nil && own[0].ID == wanted.ID && own[0].Name == wanted.Name {
-				return object, tabs
-			}
-		}
-		inner = slices.Collect(maps.Values(object))
-	}
-	for _, value := range inner {
-		if shader, tabs = find(value, wanted); shader != nil {
-			break
-		}
-	}
-	return shader, tabs
 }
 
 // keyLike returns an object's own spelling of a key, since decoding ignores case.
