@@ -27,9 +27,6 @@ var canvasValues = map[uniform.Meaning]value{
 	uniform.Mouse: {"vec4", "vec4(u_mouse, 0.0, 0.0)"}, uniform.Date: {"vec4", "u_date"},
 }
 
-// maxBuffers is as many as welkin reads back.
-const maxBuffers = 32
-
 // A canvas is one file with all the passes in it, each under a macro, as glslCanvas and glslViewer take them.
 type canvas struct {
 	*exporter
@@ -53,7 +50,7 @@ func (x *exporter) canvas() (string, error) {
 	case x.shader.Sound != nil:
 		x.warnf("the sound is left out; --to shadertoy keeps it")
 	}
-	err := x.plan(bufferRules{"a GLSL file", maxBuffers, func(filter texture.Filter, wrap texture.Wrap) bool {
+	err := x.plan(bufferRules{"a GLSL file", host.MaxBuffers, func(filter texture.Filter, wrap texture.Wrap) bool {
 		return filter == texture.Linear && wrap == texture.Clamp
 	}})
 	if err != nil {

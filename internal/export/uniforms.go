@@ -9,6 +9,7 @@ import (
 	"github.com/welkin-gfx/welkin/internal/host"
 	"github.com/welkin-gfx/welkin/internal/host/uniform"
 	"github.com/welkin-gfx/welkin/internal/lang/param"
+	"github.com/welkin-gfx/welkin/internal/lang/printer"
 	"github.com/welkin-gfx/welkin/internal/lang/tree"
 	"github.com/welkin-gfx/welkin/internal/lang/types"
 	"github.com/welkin-gfx/welkin/internal/shader"
@@ -145,17 +146,13 @@ func (j *job) input(v *tree.Var) string {
 	case v.Name == pictureSize.Name:
 		j.noteUniforms(size)
 		return size
-	case v.Name == "gl_FragCoord":
-		return v.Name
-	case v.Name == "gl_FrontFacing":
-		return "true"
 	case v.IsTexcoord():
 		if j.draws != nil && !j.draws.fillsPicture() {
 			size = "vec2(" + j.sizeCall(j.draws) + ")"
 		}
 		return j.standIn(v.Name, value{"vec2", "(gl_FragCoord.xy / " + size + ")"}.as(v.Type))
 	}
-	return ""
+	return printer.WindowInput(v, "gl_FragCoord", size)
 }
 
 var word = regexp.MustCompile(`\w+`)
