@@ -60,7 +60,7 @@ func newEXREncoder(w io.Writer, width, height int, options Options) (encoder, er
 		raw: make([]byte, 0, blockSize), predicted: make([]byte, blockSize),
 	}
 	if seeker, ok := w.(io.Seeker); ok {
-		if at, err := seeker.Seek(0, io.SeekCurrent); err == nil { // a pipe is a file too, and refuses
+		if at, err := seeker.Seek(0, io.SeekCurrent); err == nil { // a pipe has the method too, and refuses
 			e.seeker, e.tableAt = seeker, at
 			_, err := w.Write(make([]byte, tableSize))
 			return e, err

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -22,39 +23,32 @@ import (
 // An error from write is returned as it is; the others, the writer's among
 // them, name path.
 func WriteFile(path string, write func(io.Writer) error) error {
-	return replace(path, func() error { return writeStream(path, write) },
-		func(temporary *os.File) error { return write(seekingOutput{output{temporary, path}}) })
+	return WriteFiles([]string{path}, func(writers []io.Writer) error { return write(writers[0]) })
 }
 
 // WriteFiles is [WriteFile] for files that belong together. None takes its name until all are safely on the disk.
 func WriteFiles(paths []string, write func([]io.Writer) error) error {
+	var outputs []*output
 	var writers []io.Writer
-	var pending []*replacement
-	var open func(rest []string) error
-	open = func(rest []string) error {
-		if len(rest) == 0 {
-			return write(writers)
+	for _, path := range paths {
+		o, err := openOutput(path)
+		if err != nil {
+			return err
 		}
-		next := func(w io.Writer) error {
-			writers = append(writers, w)
-			return open(rest[1:])
-		}
-		r, err := prepare(rest[0], func() error { return writeStream(rest[0], next) },
-			func(temporary *os.File) error { return next(seekingOutput{output{temporary, rest[0]}}) })
-		if r != nil {
-			pending = append(pending, r)
-		}
+		defer o.discard()
+		outputs, writers = append(outputs, o), append(writers, o)
+	}
+	if err := write(writers); err != nil {
 		return err
 	}
-	if err := open(paths); err != nil {
-		for _, r := range pending {
-			os.Remove(r.temporary)
+	for _, o := range outputs {
+		if err := o.finish(); err != nil {
+			return cannotWrite(o.path, err)
 		}
-		return err
 	}
 	var failures []error
-	for _, r := range pending {
-		failures = append(failures, r.commit())
+	for _, o := range slices.Backward(outputs) {
+		failures = append(failures, o.commit())
 	}
 	return errors.Join(failures...)
 }
@@ -62,56 +56,10 @@ func WriteFiles(paths []string, write func([]io.Writer) error) error {
 // WriteFileByName is [WriteFile] for a writer that opens the file itself, such
 // as another program. It is given the name to write to.
 func WriteFileByName(path string, write func(name string) error) error {
-	return replace(path, func() error { return write(path) },
-		func(temporary *os.File) error { return write(temporary.Name()) })
-}
-
-func replace(path string, stream func() error, fill func(temporary *os.File) error) error {
-	r, err := prepare(path, stream, fill)
-	if r == nil {
-		return err
+	if isStream(path) {
+		return write(path)
 	}
-	return r.commit()
-}
-
-// A replacement is a finished file that has yet to take its name.
-type replacement struct {
-	temporary, target string
-	path              string // the user's name for the target
-}
-
-// prepare fills a temporary file for path. It returns nil if it fails, or if path is a stream.
-func prepare(path string, stream func() error, fill func(temporary *os.File) error) (r *replacement, err error) {
-	to, err := findDestination(path)
-	if err != nil {
-		return nil, cannotWrite(path, err)
-	}
-	if to.stream {
-		return nil, stream()
-	}
-	temporary, err := to.createTemporary()
-	if err != nil {
-		return nil, cannotWrite(path, err)
-	}
-	defer func() {
-		if r == nil {
-			discard(temporary)
-		}
-	}()
-	if err := fill(temporary); err != nil {
-		return nil, err
-	}
-	if err := to.finish(temporary); err != nil {
-		return nil, cannotWrite(path, err)
-	}
-	return &replacement{temporary.Name(), to.path, path}, nil
-}
-
-func (r *replacement) commit() error {
-	if err := os.Rename(r.temporary, r.target); err != nil {
-		return keepAside(r.temporary, r.target, cannotWrite(r.path, err))
-	}
-	return nil
+	return WriteFile(path, func(w io.Writer) error { return write(w.(*output).file.Name()) })
 }
 
 // keepAside saves a finished file that could not take path's name, as on Windows when a viewer has the old
@@ -131,34 +79,25 @@ func keepAside(temporary, path string, failure error) error {
 // CheckWritable returns the error that [WriteFile] would meet on opening path,
 // so that a long render need not end in it. It leaves nothing changed.
 func CheckWritable(path string) error {
-	to, err := findDestination(path)
-	if err != nil || to.stream { // opening a FIFO would wait for its reader, and closing would end it
-		return cannotWrite(path, err)
+	if isStream(path) { // opening a FIFO would wait for its reader, and closing would end it
+		return nil
 	}
-	temporary, err := to.createTemporary()
+	o, err := openOutput(path)
 	if err == nil {
-		discard(temporary)
+		o.discard()
 	}
-	return cannotWrite(path, err)
+	return err
 }
 
-func writeStream(path string, write func(io.Writer) error) error {
-	// Appending respects a shell's >> behind /dev/stdout.
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
-	if err != nil {
-		return cannotWrite(path, err)
-	}
-	defer file.Close()
-	if err := write(output{file, path}); err != nil {
-		return err
-	}
-	return cannotWrite(path, file.Close())
+func isStream(path string) bool {
+	to, _ := findDestination(path) // opening it reports the error
+	return to.stream
 }
 
 // destination is what a path turns out to name.
 type destination struct {
 	stream bool        // it cannot be replaced
-	path   string      // with its links followed
+	target string      // the path with its links followed
 	old    fs.FileInfo // nil for a new file
 }
 
@@ -192,7 +131,7 @@ func findDestination(path string) (destination, error) {
 		path = filepath.Join(resolved, name)
 		target, err := os.Readlink(path)
 		if err != nil {
-			return destination{path: path, old: old}, nil
+			return destination{target: path, old: old}, nil
 		}
 		if path = target; !filepath.IsAbs(target) {
 			path = resolved + string(filepath.Separator) + target // Join would fold a .. across a link
@@ -204,33 +143,15 @@ func (d destination) createTemporary() (*os.File, error) {
 	mode := fs.FileMode(0o666)
 	if d.old != nil {
 		// A rename would get past a read-only file's protection.
-		old, err := os.OpenFile(d.path, os.O_WRONLY, 0)
+		old, err := os.OpenFile(d.target, os.O_WRONLY, 0)
 		if err != nil {
 			return nil, err
 		}
 		old.Close()
 		mode = d.old.Mode().Perm()
 	}
-	name := filepath.Join(filepath.Dir(d.path), temporaryStem(d.path)+"."+rand.Text()+".tmp")
+	name := filepath.Join(filepath.Dir(d.target), temporaryStem(d.target)+"."+rand.Text()+".tmp")
 	return os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-}
-
-// finish puts a filled temporary file safely on the disk, and closes it.
-func (d destination) finish(temporary *os.File) error {
-	if d.old != nil {
-		// This restores what the umask took. A file system that has no
-		// permissions refuses, which is no reason to lose the picture.
-		_ = temporary.Chmod(d.old.Mode().Perm())
-	}
-	if err := temporary.Sync(); err != nil {
-		return err
-	}
-	return temporary.Close()
-}
-
-func discard(temporary *os.File) {
-	temporary.Close()
-	os.Remove(temporary.Name())
 }
 
 // cannotWrite puts the user's path in place of any that err names.
@@ -246,20 +167,68 @@ func cannotWrite(path string, err error) error {
 	return fmt.Errorf("cannot write %s: %w", path, err)
 }
 
-// output is an open file whose errors name the user's path.
+// An output is a stream, or a temporary file that is to replace its destination. Its errors name the user's path.
 type output struct {
-	file *os.File
-	path string
+	destination
+	path      string
+	file      *os.File
+	committed bool
 }
 
-func (o output) Write(data []byte) (int, error) {
+func openOutput(path string) (o *output, err error) {
+	o = &output{path: path}
+	if o.destination, err = findDestination(path); o.stream {
+		// Appending respects a shell's >> behind /dev/stdout.
+		o.file, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	} else if err == nil {
+		o.file, err = o.createTemporary()
+	}
+	return o, cannotWrite(path, err)
+}
+
+func (o *output) Write(data []byte) (int, error) {
 	n, err := o.file.Write(data)
 	return n, cannotWrite(o.path, err)
 }
 
-type seekingOutput struct{ output }
-
-func (o seekingOutput) Seek(offset int64, whence int) (int64, error) {
+func (o *output) Seek(offset int64, whence int) (int64, error) {
+	if o.stream { // every write goes to its end
+		return 0, errors.ErrUnsupported
+	}
 	at, err := o.file.Seek(offset, whence)
 	return at, cannotWrite(o.path, err)
+}
+
+// finish closes the file. A temporary one is first put safely on the disk.
+func (o *output) finish() error {
+	if o.stream {
+		return o.file.Close()
+	}
+	if o.old != nil {
+		// This restores what the umask took. A file system that has no
+		// permissions refuses, which is no reason to lose the picture.
+		_ = o.file.Chmod(o.old.Mode().Perm())
+	}
+	if err := o.file.Sync(); err != nil {
+		return err
+	}
+	return o.file.Close()
+}
+
+// commit gives a finished file its name.
+func (o *output) commit() error {
+	if o.committed = true; o.stream {
+		return nil
+	}
+	if err := os.Rename(o.file.Name(), o.target); err != nil {
+		return keepAside(o.file.Name(), o.target, cannotWrite(o.path, err))
+	}
+	return nil
+}
+
+// discard removes a temporary file, unless it has been committed.
+func (o *output) discard() {
+	if o.file.Close(); !o.stream && !o.committed {
+		os.Remove(o.file.Name())
+	}
 }

@@ -83,7 +83,7 @@ func TestErrorsNameTheUsersPath(t *testing.T) {
 	}
 	path := filepath.Join(folder, "a.png")
 	err := WriteFile(path, func(w io.Writer) error {
-		w.(seekingOutput).file.Close()
+		w.(*output).file.Close()
 		return writing("x")(w)
 	})
 	wantError(t, err, "cannot write "+path+": "+os.ErrClosed.Error())
