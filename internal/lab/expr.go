@@ -9,11 +9,11 @@ import (
 
 // Part returns a struct's field, or an element of an array, a matrix or a vector.
 func Part(x tree.Expr, i int) tree.Expr {
-	if t := x.Type(); t.Kind == types.KindStruct {
-		return &tree.Member{Typed: tree.Typed{T: t.Fields[i].Type}, X: x, Field: i}
+	typed := tree.Typed{T: x.Type().Part(i)}
+	if x.Type().Kind == types.KindStruct {
+		return &tree.Member{Typed: typed, X: x, Field: i}
 	}
-	elem, _ := x.Type().Indexed()
-	return &tree.Index{Typed: tree.Typed{T: elem}, X: x, Index: Int(i)}
+	return &tree.Index{Typed: typed, X: x, Index: Int(i)}
 }
 
 // Int returns a literal.

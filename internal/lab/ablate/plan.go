@@ -10,6 +10,7 @@ import (
 
 	"github.com/welkin-gfx/welkin/internal/lab"
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
+	"github.com/welkin-gfx/welkin/internal/lang/param"
 	"github.com/welkin-gfx/welkin/internal/lang/tree"
 	"github.com/welkin-gfx/welkin/internal/lang/types"
 )
@@ -164,22 +165,10 @@ func (p *planner) sequence(e tree.Expr) bool {
 }
 
 func zero(t *types.Type, at diag.Span) tree.Expr {
-	typed := tree.Typed{At: at, T: t, Const: true}
-	switch {
-	case t.Kind == types.KindArray:
-		return &tree.Construct{Typed: typed, Args: slices.Repeat([]tree.Expr{zero(t.Elem, at)}, t.Len)}
-	case t.Kind == types.KindStruct:
-		c := &tree.Construct{Typed: typed}
-		for _, field := range t.Fields {
-			c.Args = append(c.Args, zero(field.Type, at))
-		}
-		return c
-	case t.Size > 1:
-		return &tree.Construct{Typed: typed, Args: []tree.Expr{zero(types.Vector(t.Kind, 1), at)}}
-	case t == types.Void:
-		typed.T = types.Int
+	if t == types.Void { // a call in a, b, c
+		t = types.Int
 	}
-	return &tree.Literal{Typed: typed}
+	return param.Literal(t, make([]uint32, t.Size), at)
 }
 
 func isZero(e tree.Expr) bool {

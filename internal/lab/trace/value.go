@@ -68,10 +68,9 @@ func (v value) decode(scalars []float32) (Value, []float32) {
 				parts = append(parts, "…")
 				break
 			} else if t.Kind == types.KindStruct {
-				parts = append(parts, t.Fields[i].Name+": "+read(t.Fields[i].Type))
+				parts = append(parts, t.Fields[i].Name+": "+read(t.Part(i)))
 			} else {
-				elem, _ := t.Indexed()
-				parts = append(parts, read(elem))
+				parts = append(parts, read(t.Part(i)))
 			}
 		}
 		return "(" + strings.Join(parts, ", ") + ")"
