@@ -56,13 +56,7 @@ func (p *Pass) gaps(f *tree.Func) (gaps []gap) {
 				body(s.Then, line, scope)
 				body(s.Else, p.LastLine(s.Then.At)+1, scope)
 			case *tree.Loop:
-				inner := scope
-				for _, init := range s.Init {
-					if v := declared(init); v != nil {
-						inner = append(slices.Clip(inner), v)
-					}
-				}
-				body(s.Body, line, inner)
+				body(s.Body, line, slices.Concat(scope, countersOf(s)))
 			case *tree.Switch:
 				for _, c := range s.Cases {
 					list(c.Body, scope)
@@ -98,12 +92,7 @@ func (s *Spot) gap() gap {
 	for _, statement := range s.Pass.Statements(s.Func) {
 		// No statement fits in a loop's header, but just before its body has the same scope.
 		if loop, ok := statement.Stmt.(*tree.Loop); ok && (s.stmt == loop && !s.before || slices.Contains(loop.Init, s.stmt)) {
-			beside, g.Stmt, g.before = loop, loop.Body, true
-			for _, init := range loop.Init {
-				if v := declared(init); v != nil {
-					counters = append(counters, v)
-				}
-			}
+			beside, g.Stmt, g.before, counters = loop, loop.Body, true, countersOf(loop)
 		}
 	}
 	gaps := s.Pass.gaps(s.Func)
@@ -149,14 +138,10 @@ func (s *Subject) asideIn(g gap, at Position, expression string) (*Spot, error) 
 // explain adds to the front end's error which names are in scope, and where a missing one is.
 func (g gap) explain(err error, at Position) error {
 	var list diag.List
-	if !errors.As(err, &list) {
+	if !errors.As(err, &list) || list[0].Code != diag.Undeclared {
 		return err
 	}
-	if list[0].Code != diag.Undeclared {
-		return err
-	}
-	name := "'" + list[0].Subject + "'"
-	p := g.Pass
+	name, p := list[0].Subject, g.Pass
 	hint := func(format string, args ...any) {
 		list[0].Notes = append(list[0].Notes, p.Sources.Notef(diag.Span{}, format, args...))
 	}
@@ -173,14 +158,14 @@ func (g gap) explain(err error, at Position) error {
 	distance := func(other *gap) int { return max(other.last-at.Line, at.Line-other.last) }
 	for _, f := range p.Reached() {
 		for _, other := range p.gaps(f) {
-			has := slices.ContainsFunc(other.scope, func(v *tree.Var) bool { return "'"+v.Name+"'" == name })
+			has := slices.ContainsFunc(other.scope, func(v *tree.Var) bool { return v.Name == name })
 			if has && other.file == g.file && other.last != at.Line && (nearest == nil || distance(&other) < distance(nearest)) {
 				nearest = &other
 			}
 		}
 	}
 	if nearest != nil {
-		hint("the nearest line with %s in scope is %d, in '%s'", name, nearest.last, nearest.Func.Name)
+		hint("the nearest line with '%s' in scope is %d, in '%s'", name, nearest.last, nearest.Func.Name)
 	}
 	return list
 }

@@ -83,6 +83,23 @@ func (s *Subject) Short(file string) string {
 	return diag.OneLine(shortName(file))
 }
 
+// Place returns a line of a file as the user would type it.
+func (s *Subject) Place(file string, line int) Position {
+	return Position{File: s.Short(file), Line: line}
+}
+
+// Endless summarises the error of a variant whose loop passed its budget.
+func (s *Subject) Endless(err diag.List) string {
+	at := err[0].Location
+	switch {
+	case at.Line == 0 || isSupplied(at.File):
+		return "a loop never ends"
+	case s.Short(at.File) == "":
+		return fmt.Sprintf("the loop on line %d never ends", at.Line)
+	}
+	return fmt.Sprintf("the loop at %s never ends", s.Place(at.File, at.Line))
+}
+
 func shortName(file string) string {
 	if open := strings.LastIndex(file, "["); open >= 0 && strings.HasSuffix(file, "]") {
 		return file[open+1 : len(file)-1]

@@ -123,9 +123,10 @@ func (p *Pass) Spots(f *tree.Func) (spots []*Spot) {
 		switch s := statement.Stmt.(type) {
 		case *tree.Loop:
 			for _, init := range s.Init {
-				if inHeader[init] = true; declared(init) != nil {
-					atTop(s.Body, declared(init))
-				}
+				inHeader[init] = true
+			}
+			for _, v := range countersOf(s) {
+				atTop(s.Body, v)
 			}
 			// Golfed shaders do their work in a loop's header.
 			for _, assign := range slices.Concat(outerWrites(s.Cond), outerWrites(s.Next)) {
@@ -166,11 +167,14 @@ func (p *Pass) Spots(f *tree.Func) (spots []*Spot) {
 	return spots
 }
 
-func declared(s tree.Stmt) *tree.Var {
-	if d, ok := s.(*tree.Declare); ok {
-		return d.Var
+// countersOf returns the variables that a loop's header declares.
+func countersOf(loop *tree.Loop) (counters []*tree.Var) {
+	for _, init := range loop.Init {
+		if d, ok := init.(*tree.Declare); ok {
+			counters = append(counters, d.Var)
+		}
 	}
-	return nil
+	return counters
 }
 
 // outerWrites returns the parts of an expression that assign, but for those within another.
@@ -248,15 +252,15 @@ func (p *Pass) Observe(spots []*Spot, observe func(i int, value tree.Expr) []tre
 
 // Source returns the code that gives the spot its value, from the value's name on.
 func (s *Spot) Source() string {
-	switch v := declared(s.stmt); {
+	switch d, declares := s.stmt.(*tree.Declare); {
 	case s.before:
 		return s.Label
 	case s.kind == filled:
 		return s.Label + ", from the call"
 	case s.inPlace && s.kind == assigned:
 		return s.Pass.Text(s.x.Span())
-	case v != nil:
-		return v.Name + " = " + s.Pass.Text(v.Init.Span())
+	case declares:
+		return d.Var.Name + " = " + s.Pass.Text(d.Var.Init.Span())
 	}
 	return strings.TrimSuffix(s.Pass.Text(s.stmt.Span()), ";")
 }

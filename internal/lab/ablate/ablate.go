@@ -306,7 +306,7 @@ func (s *Study) try(ctx context.Context, t *Trial, renderer *render.Renderer, ba
 
 // place returns a trial's position as the user would type it.
 func (s *Study) place(t *Trial) lab.Position {
-	at := lab.Position{File: s.subject.Short(t.File), Line: t.Line}
+	at := s.subject.Place(t.File, t.Line)
 	if t.NudgedTo != "" {
 		at.Column = t.Column
 	}

@@ -62,7 +62,7 @@ func (r *Report) name(p Place) string {
 	if p.Line == 0 {
 		return "-"
 	}
-	return lab.Position{File: r.subject.Short(p.File), Line: p.Line}.String()
+	return r.subject.Place(p.File, p.Line).String()
 }
 
 // Page paints each pixel's work.

@@ -139,7 +139,7 @@ func read(ctx context.Context, subject *lab.Subject, inspector *cpu.Inspector, i
 	return &Result{
 		File: spot.At.File, Line: spot.At.Line, Function: spot.Func.Name, Expression: spot.Label, Type: t.Name, Visit: options.Visit.String(),
 		Field:  measure(picture, t.Size, options.Range),
-		place:  lab.Position{File: subject.Short(spot.At.File), Line: spot.At.Line}.String(),
+		place:  subject.Place(spot.At.File, spot.At.Line).String(),
 		moment: options.Visit.phrase(),
 	}, nil
 }

@@ -53,9 +53,7 @@ func withoutComment(line string) string {
 	return strings.TrimSpace(code)
 }
 
-func (t *Trace) placeOf(e *Event) string {
-	return lab.Position{File: t.subject.Short(e.File), Line: e.Line}.String()
-}
+func (t *Trace) placeOf(e *Event) string { return t.subject.Place(e.File, e.Line).String() }
 
 func (v Value) String() string {
 	if v.Name == "" {

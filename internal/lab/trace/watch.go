@@ -35,7 +35,7 @@ type Series struct {
 
 // RunWatch follows a pixel's visits to some spots.
 func RunWatch(ctx context.Context, subject *lab.Subject, spots []*lab.Spot, pixel Pixel) (*Watch, error) {
-	w := &Watch{place: lab.Position{File: subject.Short(spots[0].At.File), Line: spots[0].At.Line}.String()}
+	w := &Watch{place: subject.Place(spots[0].At.File, spots[0].At.Line).String()}
 	for _, spot := range spots {
 		s := &sites{pass: spot.Pass, instrument: newInstrument(Options{Unfolded: true, Depth: -1}, nil)}
 		rewrite := spot.Pass.Observe([]*lab.Spot{spot}, func(_ int, value tree.Expr) []tree.Stmt { return s.log(site{}, []string{""}, value) })
