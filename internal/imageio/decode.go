@@ -80,7 +80,7 @@ func Decode(name string, data []byte) (Picture, error) {
 		return Picture{}, fmt.Errorf("%s: cannot read this %s file: %w", name, format, err)
 	}
 	if tags != imagemeta.ImageFormatAuto {
-		p = exifOrientation(data, tags).apply(p)
+		p = exifOrientations[exifTag(data, tags, "Orientation")].apply(p)
 	}
 	return p, nil
 }

@@ -15,10 +15,6 @@ var exifOrientations = map[uint16]orientation{
 	5: {true, false, false}, 6: {true, true, false}, 7: {true, true, true}, 8: {true, false, true},
 }
 
-func exifOrientation(data []byte, format imagemeta.ImageFormat) orientation {
-	return exifOrientations[exifTag(data, format, "Orientation")]
-}
-
 // exifTag returns a 16-bit tag of a file's main picture, or 0 if there is none.
 func exifTag(data []byte, format imagemeta.ImageFormat, name string) (value uint16) {
 	// As in any viewer, damaged tags do not stop a picture from being shown.

@@ -15,8 +15,7 @@ import (
 // A listing is the lines of a file that the study is about.
 type listing struct {
 	file  *diag.File
-	whole bool
-	lines map[int]bool
+	lines map[int]bool // those of the function, if the study is of only one
 }
 
 // show adds the lines from one span to another to their file's listing.
@@ -28,9 +27,9 @@ func (p *planner) show(from, to diag.Span) {
 		if err != nil {
 			return // a host's own, such as Unity's headers
 		}
-		i, p.listings = len(p.listings), append(p.listings, &listing{file, p.options.Function == "", map[int]bool{}})
+		i, p.listings = len(p.listings), append(p.listings, &listing{file, map[int]bool{}})
 	}
-	for line, last := at.Line, p.pass.LastLine(to); line <= last && !p.listings[i].whole; line++ {
+	for line, last := at.Line, p.pass.LastLine(to); line <= last && p.options.Function != ""; line++ {
 		p.listings[i].lines[line] = true
 	}
 }
@@ -55,7 +54,7 @@ func (s *Study) rows(l *listing, lines []string) (rows []row) {
 		}
 	}
 	for i, r := range all {
-		if r.number, r.text = i+1, lines[i]; l.whole || l.lines[r.number] {
+		if r.number, r.text = i+1, lines[i]; s.options.Function == "" || l.lines[r.number] {
 			rows = append(rows, r)
 		}
 	}

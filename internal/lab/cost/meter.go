@@ -30,7 +30,6 @@ type charge struct {
 
 type loop struct {
 	at                     diag.Span
-	in                     *tree.Func
 	entries, body, longest *counter
 }
 
@@ -93,7 +92,7 @@ func (m *meter) list(f *tree.Func, list []tree.Stmt, c *counter) {
 				m.list(f, one.Body, nil)
 			}
 		case *tree.Loop:
-			l := &loop{s.At, f, c, m.newCounter(), m.newCounter()}
+			l := &loop{s.At, c, m.newCounter(), m.newCounter()}
 			m.loops[s] = l
 			m.list(f, s.Init, c)
 			m.charge(l.body, f, s.At, s.Cond, s.Next)

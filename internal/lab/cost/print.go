@@ -68,5 +68,5 @@ func (r *Report) name(p Place) string {
 // Page paints each pixel's work.
 func (r *Report) Page() *sheet.Canvas {
 	subtitle := fmt.Sprintf("%s, in issue slots; lane occupancy at most %s", diag.OneLine(r.Pass), lab.Percent(r.Occupancy))
-	return r.heat.Page("Work per pixel", subtitle, field.Heat)
+	return r.heat.Layout("Work per pixel", subtitle, field.Heat).Draw()
 }

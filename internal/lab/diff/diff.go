@@ -100,13 +100,6 @@ func rounded(p imageio.Picture, sample int) float64 {
 	return float64(imageio.Quantise(p.Floats[sample], 255))
 }
 
-// RoundTo16Bits gives floats the values that they would have once read back from a 16-bit PNG.
-func RoundTo16Bits(p imageio.Picture) {
-	for i, x := range p.Floats {
-		p.Floats[i] = float32(imageio.Quantise(x, math.MaxUint16)) / math.MaxUint16
-	}
-}
-
 // Print describes the result to people.
 func (r *Result) Print(w io.Writer) {
 	if r.Differing == 0 {

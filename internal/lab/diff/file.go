@@ -3,6 +3,7 @@ package diff
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -50,7 +51,9 @@ func Read(name string) (*File, error) {
 // Round gives a shader's floats the values that they would have once read back from a file like this one.
 func (f *File) Round(drawn imageio.Picture) (imageio.Picture, error) {
 	if f.Clamped {
-		RoundTo16Bits(drawn)
+		for i, x := range drawn.Floats { // as in a 16-bit PNG
+			drawn.Floats[i] = float32(imageio.Quantise(x, math.MaxUint16)) / math.MaxUint16
+		}
 	}
 	if f.format != imageio.HDR && f.Options == (imageio.Options{}) {
 		return drawn, nil

@@ -18,13 +18,8 @@ const (
 	legendHeight    = histogramHeight + barHeight + 2*sheet.LineHeight + 4
 )
 
-// Page paints the field under a title, and magnifies a small one. Beneath it come a vector's components, each on its own scale,
+// Layout puts the field under a title, and magnifies a small one. Beneath it come a vector's components, each on its own scale,
 // then the scales with their histograms, and then a key to the marks.
-func (f *Field) Page(title, subtitle string, ramp *Ramp) *sheet.Canvas {
-	return f.Layout(title, subtitle, ramp).Draw()
-}
-
-// Layout returns the Page still to be drawn.
 func (f *Field) Layout(title, subtitle string, ramp *Ramp) *sheet.Layout {
 	n, width := len(f.Components), max(f.picture.Width, leastWidth)
 	zoom := max(leastWidth/max(f.picture.Width, f.picture.Height), 1)

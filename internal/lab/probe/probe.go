@@ -13,7 +13,6 @@ import (
 	"strconv"
 
 	"github.com/welkin-gfx/welkin/internal/device/cpu"
-	"github.com/welkin-gfx/welkin/internal/imageio"
 	"github.com/welkin-gfx/welkin/internal/lab"
 	"github.com/welkin-gfx/welkin/internal/lab/field"
 	"github.com/welkin-gfx/welkin/internal/lab/sheet"
@@ -68,7 +67,7 @@ func (v Visit) phrase() string {
 type Options struct {
 	Visit Visit
 	Range *[2]float64 // to paint; nil for an automatic one
-	// PNG, if set, is given the Page by Run. That is quicker than to draw and encode it afterwards.
+	// PNG, if set, is given the painted value by Run. That is quicker than to draw and encode it afterwards.
 	PNG io.Writer
 }
 
@@ -94,12 +93,9 @@ func Run(ctx context.Context, subject *lab.Subject, spot *lab.Spot, options Opti
 	if err != nil {
 		return nil, err
 	}
-	if options.PNG == nil {
-		return read(ctx, subject, inspector, 0, spot, options, field.New)
-	}
-	result, err := read(ctx, subject, inspector, 0, spot, options, field.Unbinned)
-	if err != nil {
-		return nil, err
+	result, err := read(ctx, subject, inspector, 0, spot, options)
+	if err != nil || options.PNG == nil {
+		return result, err
 	}
 	return result, result.layout().WritePNG(options.PNG)
 }
@@ -125,14 +121,15 @@ func mount(ctx context.Context, subject *lab.Subject, spots []*lab.Spot, visit V
 	}))
 }
 
-type measurer func(picture imageio.Picture, size int, given *[2]float64) *field.Field
-
-func read(ctx context.Context, subject *lab.Subject, inspector *cpu.Inspector, i int, spot *lab.Spot, options Options, measure measurer) (*Result, error) {
+func read(ctx context.Context, subject *lab.Subject, inspector *cpu.Inspector, i int, spot *lab.Spot, options Options) (*Result, error) {
 	picture, err := inspector.Picture(ctx, i)
 	if err != nil {
 		return nil, err
 	}
-	t := spot.Type
+	t, measure := spot.Type, field.New
+	if options.PNG != nil {
+		measure = field.Unbinned
+	}
 	if options.Visit == Count {
 		t = types.Int
 	}
@@ -154,7 +151,5 @@ func (r *Result) Print(w io.Writer) {
 	r.Field.Print(w)
 }
 
-// Page paints the value, with its legend.
-func (r *Result) Page() *sheet.Canvas { return r.layout().Draw() }
-
+// layout is the painted value, with its legend.
 func (r *Result) layout() *sheet.Layout { return r.Layout(r.Expression, r.context(), field.Sea) }

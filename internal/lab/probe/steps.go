@@ -54,7 +54,7 @@ func RunSteps(ctx context.Context, subject *lab.Subject, pass *lab.Pass, f *tree
 	}
 	shown := map[string]bool{}
 	for i, spot := range spots {
-		step, err := read(ctx, subject, inspector, i, spot, options, field.New)
+		step, err := read(ctx, subject, inspector, i, spot, options)
 		if err != nil {
 			return nil, err
 		}
