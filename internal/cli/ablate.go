@@ -82,5 +82,5 @@ func (f *ablateFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	return f.print(study, study.Print)
+	return printFindings(f.json, study, study.Print)
 }

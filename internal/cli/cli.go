@@ -2,10 +2,12 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"syscall"
@@ -134,6 +136,21 @@ func printJSON(object any) error {
 	encoder := json.NewEncoder(os.Stdout)
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(object)
+}
+
+// printFindings writes to standard output: as JSON, or else by text.
+func printFindings(asJSON bool, findings any, text func(io.Writer)) error {
+	if asJSON {
+		return printJSON(findings)
+	}
+	return writeText(os.Stdout, text)
+}
+
+// writeText returns the first error of what text writes.
+func writeText(w io.Writer, text func(io.Writer)) error {
+	out := bufio.NewWriter(w)
+	text(out)
+	return out.Flush()
 }
 
 func warn(warnings diag.List) {

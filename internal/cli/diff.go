@@ -50,8 +50,7 @@ func (f *diffFlags) run(cmd *cobra.Command, args []string) error {
 	case args[0] == "-" && args[1] == "-":
 		return usagef("only one of A and B can be standard input")
 	}
-	format, err := optionalFormat(f.output)
-	if err != nil {
+	if err := checkPicture(f.output); err != nil {
 		return err
 	}
 	sides, err := f.sides(cmd, args)
@@ -64,7 +63,7 @@ func (f *diffFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	if f.output != "" {
 		picture := imageio.Picture{Width: result.Width, Height: result.Height, Bytes: result.Picture(sides[0]).Pix}
-		if err := writePicture(f.output, format, picture); err != nil {
+		if err := writePicture(f.output, picture); err != nil {
 			return err
 		}
 	}
@@ -73,7 +72,7 @@ func (f *diffFlags) run(cmd *cobra.Command, args []string) error {
 		Tolerance float64 `json:"tolerance"`
 		Passed    bool    `json:"passed"`
 	}{result, f.tolerance, result.Score <= f.tolerance}
-	if err := f.print(findings, result.Print); err != nil || findings.Passed {
+	if err := printFindings(f.json, findings, result.Print); err != nil || findings.Passed {
 		return err
 	}
 	return fmt.Errorf("the score is above the tolerance of %v", f.tolerance)

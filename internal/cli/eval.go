@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"io"
 	"os"
@@ -11,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/welkin-gfx/welkin/internal/host"
-	"github.com/welkin-gfx/welkin/internal/imageio"
 	"github.com/welkin-gfx/welkin/internal/lab/eval"
 	"github.com/welkin-gfx/welkin/internal/lab/sweep"
 	"github.com/welkin-gfx/welkin/internal/shader"
@@ -111,16 +109,12 @@ func (f *evalFlags) run(cmd *cobra.Command, args []string) (err error) {
 	}
 	switch extension {
 	case ".png":
-		err = writePicture(f.output, imageio.PNG, result.Page().Picture())
+		err = writePicture(f.output, result.Page().Picture())
 	case ".csv":
-		err = writeOutput(f.output, func(_ context.Context, w io.Writer) error {
-			out := bufio.NewWriter(w) // it keeps the first error
-			result.Print(out)
-			return out.Flush()
-		})
+		err = writeOutput(f.output, func(_ context.Context, w io.Writer) error { return writeText(w, result.Print) })
 	}
 	if err != nil || f.output != "" && !f.json {
 		return err
 	}
-	return f.print(result, result.Print)
+	return printFindings(f.json, result, result.Print)
 }

@@ -142,16 +142,13 @@ func farmStatusCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if asJSON {
-			return printJSON(status)
-		}
-		return printFarmStatus(os.Stdout, status)
+		return printFindings(asJSON, status, func(w io.Writer) { printFarmStatus(w, status) })
 	})
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }
 
-func printFarmStatus(w io.Writer, status farm.Status) error {
+func printFarmStatus(w io.Writer, status farm.Status) {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	heading := func(rows int, titles, none string) {
 		if rows == 0 {
@@ -177,7 +174,7 @@ func printFarmStatus(w io.Writer, status farm.Status) error {
 			fmt.Fprintf(table, "%s is still trying: %s\n", k.ID, k.Trouble)
 		}
 	}
-	return table.Flush()
+	table.Flush()
 }
 
 func farmCancelCommand() *cobra.Command {

@@ -25,20 +25,16 @@ func (f *engineFlags) openGPU() (*gpu.Device, error) {
 	return device, nil
 }
 
-func listDevices(w io.Writer, asJSON bool) error {
+func listDevices(asJSON bool) error {
 	adapters, err := egl.Adapters()
 	if err != nil {
 		return err
 	}
-	if asJSON {
-		return printJSON(map[string]any{"devices": adapters})
-	}
-	for _, a := range adapters {
-		if _, err := fmt.Fprintf(w, "%d: %v\n", a.Number, a); err != nil {
-			return err
+	return printFindings(asJSON, map[string]any{"devices": adapters}, func(w io.Writer) {
+		for _, a := range adapters {
+			fmt.Fprintf(w, "%d: %v\n", a.Number, a)
 		}
-	}
-	return nil
+	})
 }
 
 func completeDevice(*cobra.Command, []string, string) (numbers []string, _ cobra.ShellCompDirective) {

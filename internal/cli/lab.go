@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -58,48 +56,34 @@ func (f *labFlags) open(cmd *cobra.Command, input string) (subject *lab.Subject,
 	return subject, refuseOverwrite(f.input.read, f.output)
 }
 
-// print writes findings to standard output: as JSON, or else by text.
-func (f *labFlags) print(findings any, text func(io.Writer)) error {
-	if f.json {
-		return printJSON(findings)
-	}
-	out := bufio.NewWriter(os.Stdout) // it keeps the first error
-	text(out)
-	return out.Flush()
-}
-
-// optionalFormat checks, before any work is done, an output that may be left out and may be any picture.
-func optionalFormat(output string) (imageio.Format, error) {
+// checkPicture checks, before any work is done, an output that may be left out and may be any picture.
+func checkPicture(output string) error {
 	if output == "" {
-		return "", nil
+		return nil
 	}
-	format, err := outputFormat(output)
-	if err != nil {
-		return "", err
+	if _, err := outputFormat(output); err != nil {
+		return err
 	}
-	return format, imageio.CheckWritable(output)
+	return imageio.CheckWritable(output)
 }
 
-// writePicture writes a file, which appears whole or not at all.
-func writePicture(path string, format imageio.Format, picture imageio.Picture) error {
+// pageFormat is checkPicture for a PNG, or if raw is set, an EXR too.
+func pageFormat(output string, raw bool) (imageio.Format, error) {
+	switch format, _ := imageio.FormatOf(output); {
+	case output == "" || format == imageio.PNG || raw && format == imageio.EXR:
+		return format, checkPicture(output)
+	case raw:
+		return "", usagef("the name %q must end in .png or .exr", output)
+	}
+	return "", usagef("this picture has labels, so the name %q must end in .png", output)
+}
+
+// writePicture writes a file in the format that its name ends in. It appears whole or not at all.
+func writePicture(path string, picture imageio.Picture) error {
+	format, _ := imageio.FormatOf(path) // the name has been checked
 	return writeOutput(path, func(ctx context.Context, w io.Writer) error {
 		return cmp.Or(imageio.Encode(w, format, picture, imageio.Options{}), ctx.Err())
 	})
-}
-
-// pageFormat checks an optional output before any work is done. It is a PNG, or if raw is set, an EXR too.
-func pageFormat(output string, raw bool) (imageio.Format, error) {
-	if output == "" {
-		return "", nil
-	}
-	format, err := imageio.FormatOf(output)
-	switch {
-	case raw && (err != nil || format != imageio.PNG && format != imageio.EXR):
-		return "", usagef("the name %q must end in .png or .exr", output)
-	case !raw && (err != nil || format != imageio.PNG):
-		return "", usagef("this picture has labels, so the name %q must end in .png", output)
-	}
-	return format, imageio.CheckWritable(output)
 }
 
 // findings are what a tool can both print and draw.
@@ -111,11 +95,11 @@ type findings interface {
 // deliver writes the page to the output, if there is one, and then prints the findings.
 func (f *labFlags) deliver(found findings) error {
 	if f.output != "" {
-		if err := writePicture(f.output, imageio.PNG, found.Page().Picture()); err != nil {
+		if err := writePicture(f.output, found.Page().Picture()); err != nil {
 			return err
 		}
 	}
-	return f.print(found, found.Print)
+	return printFindings(f.json, found, found.Print)
 }
 
 // A lineFlag is a position, whose Line is 0 until one is given.

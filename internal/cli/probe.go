@@ -95,12 +95,12 @@ func (f *probeFlags) run(cmd *cobra.Command, args []string) error {
 			return err
 		})
 	} else if result, err = probe.Run(ctx, subject, spot, options); err == nil && format == imageio.EXR {
-		err = writePicture(f.output, format, result.Raw())
+		err = writePicture(f.output, result.Raw())
 	}
 	if err != nil {
 		return err
 	}
-	return f.print(result, result.Print)
+	return printFindings(f.json, result, result.Print)
 }
 
 func (f *probeFlags) options() (options probe.Options, err error) {

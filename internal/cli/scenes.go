@@ -26,7 +26,7 @@ func scenesCommand() *cobra.Command {
 		ValidArgs: scene.Names(),
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		names := args
 		if len(args) == 0 {
 			names = scene.Names()
@@ -39,16 +39,15 @@ func scenesCommand() *cobra.Command {
 			}
 			scenes = append(scenes, s)
 		}
-		if asJSON {
-			return printJSON(map[string]any{"scenes": scenes})
-		}
-		table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
-		if len(args) == 0 {
-			listScenes(table, scenes)
-		} else {
-			listParameters(table, scenes[0])
-		}
-		return table.Flush()
+		return printFindings(asJSON, map[string]any{"scenes": scenes}, func(w io.Writer) {
+			table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+			if len(args) == 0 {
+				listScenes(table, scenes)
+			} else {
+				listParameters(table, scenes[0])
+			}
+			table.Flush()
+		})
 	}
 	return cmd
 }

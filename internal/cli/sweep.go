@@ -41,9 +41,8 @@ The first axis runs across, and the second down. --size is that of one cell.`,
 	return cmd
 }
 
-func (f *sweepFlags) run(cmd *cobra.Command, args []string) error {
-	format, err := optionalFormat(f.output)
-	if err != nil {
+func (f *sweepFlags) run(cmd *cobra.Command, args []string) (err error) {
+	if err := checkPicture(f.output); err != nil {
 		return err
 	}
 	axes, cells := make([]sweep.Axis, len(f.vary)), 1
@@ -69,10 +68,5 @@ func (f *sweepFlags) run(cmd *cobra.Command, args []string) error {
 	for _, message := range result.Warnings {
 		warn(diag.List{diag.Warnf(diag.Parameter, "%s", diag.OneLine(message))})
 	}
-	if f.output != "" {
-		if err := writePicture(f.output, format, result.Sheet()); err != nil {
-			return err
-		}
-	}
-	return f.print(result, result.Print)
+	return f.deliver(result)
 }

@@ -169,7 +169,7 @@ func (f *testFlags) test(cmd *cobra.Command, name string, spec shader.Spec, fram
 	} else if f.update {
 		err := refuseOverwrite(subject.Program.Shader.Files(), path)
 		if err == nil {
-			err = writePicture(path, imageio.PNG, picture)
+			err = writePicture(path, picture)
 		}
 		f.record(name, "picture", "updated", err)
 	} else if unread != nil {

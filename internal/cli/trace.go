@@ -72,7 +72,7 @@ func (f *traceFlags) run(cmd *cobra.Command, args []string) error {
 		if err != nil {
 			return err
 		}
-		return f.print(found, found.Print)
+		return printFindings(f.json, found, found.Print)
 	}
 	if len(f.watches) == 0 {
 		f.watches = []string{""}

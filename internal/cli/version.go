@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"runtime"
 	"runtime/debug"
 	"strings"
@@ -47,16 +48,14 @@ func versionCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	cmd.Flags().BoolVar(&devices, "devices", false, "list the devices for --backend gpu instead")
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+	cmd.RunE = func(*cobra.Command, []string) error {
 		if devices {
-			return listDevices(cmd.OutOrStdout(), asJSON)
+			return listDevices(asJSON)
 		}
 		r := versionReport{version(), runtime.Version(), runtime.GOOS, runtime.GOARCH, availableBackends()}
-		if asJSON {
-			return printJSON(r)
-		}
-		_, err := fmt.Fprintf(cmd.OutOrStdout(), "welkin %s (%s, %s/%s)\nback ends: %s\n", r.Version, r.Go, r.OS, r.Arch, strings.Join(r.Backends, ", "))
-		return err
+		return printFindings(asJSON, r, func(w io.Writer) {
+			fmt.Fprintf(w, "welkin %s (%s, %s/%s)\nback ends: %s\n", r.Version, r.Go, r.OS, r.Arch, strings.Join(r.Backends, ", "))
+		})
 	}
 	return cmd
 }

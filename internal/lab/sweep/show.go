@@ -8,13 +8,12 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/welkin-gfx/welkin/internal/imageio"
 	"github.com/welkin-gfx/welkin/internal/lab/sheet"
 	"github.com/welkin-gfx/welkin/internal/lang/diag"
 )
 
-// Sheet lays the cells out, with their labels.
-func (r *Result) Sheet() imageio.Picture {
+// Page lays the cells out, with their labels.
+func (r *Result) Page() *sheet.Canvas {
 	s := sheet.Sheet{Title: filepath.Base(r.subject.Program.Shader.Name), Columns: len(r.Axes[0].Values), Subtitle: "Varying " + r.resolved[0].about}
 	const longestRow = 4
 	if len(r.Axes) == 2 {
@@ -36,7 +35,7 @@ func (r *Result) Sheet() imageio.Picture {
 		}
 		s.Cells = append(s.Cells, shown)
 	}
-	return s.Draw().Picture()
+	return s.Draw()
 }
 
 func (r *Result) labels(axis int) (labels []string) {

@@ -88,7 +88,7 @@ void main() { gl_FragColor = vec4(wkFbm(0.2 * gl_FragCoord.xy, 0, wkOctaves(3)))
 			t.Errorf("%v is not what the library's macro draws", cell.Values)
 		}
 	}
-	if sheet := got.Sheet(); len(got.Cells) != 9 || sheet.Width < 3*frame.Width {
+	if sheet := got.Page().Picture(); len(got.Cells) != 9 || sheet.Width < 3*frame.Width {
 		t.Errorf("%d cells, on a sheet %d wide", len(got.Cells), sheet.Width)
 	}
 }
@@ -98,7 +98,7 @@ func TestAnEndlessCellLeavesTheRest(t *testing.T) {
 	if err != nil || got.Cells[0].Error != "the loop on line 2 never ends" || !got.Cells[1].Identical {
 		t.Fatalf("got %+v, %v", got, err)
 	}
-	got.Sheet()
+	got.Page()
 }
 
 func TestValues(t *testing.T) {
