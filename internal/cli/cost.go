@@ -31,9 +31,7 @@ func costCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		ctx, stop := interruptible()
-		defer stop()
-		report, err := cost.Run(ctx, subject, pass)
+		report, err := cost.Run(cmd.Context(), subject, pass)
 		if err != nil {
 			return err
 		}
