@@ -80,9 +80,7 @@ func decodeEXR(data []byte) (Picture, error) {
 	}
 	p := NewPicture(header.width, header.height, true)
 	p.Grey = header.luminance && !header.fills(3)
-	for i := 3; i < len(p.Floats); i += 4 {
-		p.Floats[i] = 1
-	}
+	p.MakeOpaque()
 	if header.needsFFmpeg() {
 		if err := header.decodeWithFFmpeg(p, data, blocks); err != nil {
 			return Picture{}, err

@@ -53,16 +53,15 @@ func (f *Field) Layout(title, subtitle string, ramp *Ramp) *sheet.Layout {
 
 func drawKey(page *sheet.Canvas, key []keyEntry, x, y int) {
 	for _, entry := range key {
-		if entry.mark == nil {
-			x = page.Text(x, y+12, sheet.Remark, entry.text) + 22
-			continue
-		}
-		for dy := range 14 {
-			for dx := range 22 {
-				page.SetRGBA(x+dx, y+dy, entry.mark.at(dx, dy))
+		if entry.mark != nil {
+			for dy := range 14 {
+				for dx := range 22 {
+					page.SetRGBA(x+dx, y+dy, entry.mark.at(dx, dy))
+				}
 			}
+			x += 29
 		}
-		x = page.Text(x+29, y+12, sheet.Remark, entry.text) + 22
+		x = page.Text(x, y+12, sheet.Remark, entry.text) + 22
 	}
 }
 

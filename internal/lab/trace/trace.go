@@ -107,9 +107,6 @@ func attach(ctx context.Context, subject *lab.Subject, pass *lab.Pass, options O
 
 // lostVisits finds the sites whose last visit is folded away, and returns the pins that would keep them.
 func lostVisits(ctx context.Context, inspector *cpu.Inspector, pixel Pixel, sites int) (pins []int, err error) {
-	if err := pixel.checkInside(inspector); err != nil {
-		return nil, err
-	}
 	visits, err := readRecords(ctx, inspector, pixel, lastVisitsQuery, -1, sites)
 	for _, visit := range visits {
 		if lost := visit[1] != 0; lost {
@@ -137,23 +134,12 @@ func newInstrument(options Options, pins []int) lab.Instrument {
 		lab.Define("FINDS_LAST", options.LastVisits && pins == nil), lab.Define("PINS", &list))
 }
 
-func (p Pixel) checkInside(inspector *cpu.Inspector) error {
-	if nearest := (Pixel{min(max(p.X, 0), inspector.Width-1), min(max(p.Y, 0), inspector.Height-1)}); nearest != p {
-		return fmt.Errorf("the pixel %d,%d is outside the picture, which runs from 0,0 at the bottom left to %d,%d; the nearest is %d,%d",
-			p.X, p.Y, inspector.Width-1, inspector.Height-1, nearest.X, nearest.Y)
-	}
-	return nil
-}
-
 type record [4]float32
 
 func (r record) integer(i int) int { return int(int32(math.Float32bits(r[i]))) }
 
 // read finds how a pixel ends, and returns its log.
 func (o *Outcome) read(ctx context.Context, inspector *cpu.Inspector, pixel Pixel) ([]record, error) {
-	if err := pixel.checkInside(inspector); err != nil {
-		return nil, err
-	}
 	ends, err := readRecords(ctx, inspector, pixel, colourQuery, -1, 2)
 	if err != nil {
 		return nil, err
@@ -167,6 +153,10 @@ func (o *Outcome) read(ctx context.Context, inspector *cpu.Inspector, pixel Pixe
 }
 
 func readRecords(ctx context.Context, inspector *cpu.Inspector, pixel Pixel, first, step, count int) ([]record, error) {
+	if nearest := (Pixel{min(max(pixel.X, 0), inspector.Width-1), min(max(pixel.Y, 0), inspector.Height-1)}); nearest != pixel {
+		return nil, fmt.Errorf("the pixel %d,%d is outside the picture, which runs from 0,0 at the bottom left to %d,%d; the nearest is %d,%d",
+			pixel.X, pixel.Y, inspector.Width-1, inspector.Height-1, nearest.X, nearest.Y)
+	}
 	quads := make([]cpu.Quad, count)
 	for i := range quads {
 		quads[i] = cpu.Quad{X: pixel.X, Y: pixel.Y, Query: first + i*step}
