@@ -123,6 +123,9 @@ func (j *renderJob) run(parsed *host.Shader, spec shader.Spec) error {
 	}
 	warn(j.drawer.FrameWarnings())
 	opacity.warn()
+	if j.out.name == "gif" && !hasLength(j.cmd) {
+		note("the GIF has one frame; for an animation, give --duration SECONDS or --frames K")
+	}
 	if stale != "" {
 		note("warning: stale frames from an earlier run are beside this film's: %s; move or delete them, or a program that reads %s will take them too", stale, j.out.path)
 	}
