@@ -233,3 +233,34 @@ func TestSoundIsInStepWithThePicture(t *testing.T) {
 		})
 	}
 }
+
+func TestAShortSongIsDecodedOnce(t *testing.T) {
+	// At this rate a repeat is 9,601.09 samples long.
+	const rate, repeats, length = 48000, 30, 8821 * 48000 / 44100.0
+	clip, err := Open(made(t, "a.flac", "sine=r=44100,atrim=end_sample=8821", ""))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var once, sound [][2]float32
+	if err := clip.Sound.decode(t.Context(), rate, 0, 9602, func(samples [][2]float32) error {
+		once = append(once, samples...)
+		return nil
+	}); err != nil {
+		t.Fatal(err)
+	}
+	const first = 100
+	start := func(repeat int) int { return int(math.Round(float64(repeat) * length)) }
+	err = clip.Sound.Stream(t.Context(), rate, first, start(repeats)-first, func(samples [][2]float32) error {
+		if sound = append(sound, samples...); first+len(sound) > start(1) {
+			t.Setenv("PATH", "") // one whole repeat has been decoded, so ffmpeg is needed no more
+		}
+		return nil
+	})
+	var want [][2]float32
+	for repeat := range repeats {
+		want = append(want, once[:start(repeat+1)-start(repeat)]...)
+	}
+	if err != nil || !slices.Equal(sound, want[first:]) {
+		t.Errorf("got %d samples (%v), want %d of the song over and over", len(sound), err, len(want)-first)
+	}
+}
