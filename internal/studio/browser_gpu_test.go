@@ -130,13 +130,13 @@ void mainImage(out vec4 colour, vec2 at) {
 	p.gpuShows(8)
 }
 
-// silence returns a WAV file of so many seconds.
-func silence(seconds int) string {
+// steadySound returns a WAV file that holds one level for so many seconds. Silence is 128.
+func steadySound(seconds int, level byte) string {
 	const rate = 8000
 	var file bytes.Buffer
 	for _, field := range []any{
 		[]byte("RIFF"), int32(36 + rate*seconds), []byte("WAVEfmt "), int32(16), int16(1), int16(1), int32(rate), int32(rate), int16(1), int16(8),
-		[]byte("data"), int32(rate * seconds), bytes.Repeat([]byte{128}, rate*seconds),
+		[]byte("data"), int32(rate * seconds), bytes.Repeat([]byte{level}, rate*seconds),
 	} {
 		must(0, binary.Write(&file, binary.LittleEndian, field))
 	}
@@ -144,7 +144,7 @@ func silence(seconds int) string {
 }
 
 func TestInTheBrowserSoundFollowsTheTimeline(t *testing.T) {
-	inFolder(t, "a.wav", silence(200), "a.glsl", "#iChannel0 \"file://a.wav\"\n"+flat("1.0")+
+	inFolder(t, "a.wav", steadySound(200, 128), "a.glsl", "#iChannel0 \"file://a.wav\"\n"+flat("1.0")+
 		"vec2 mainSound(int sample, float time) { return vec2(time / 1000.0, -0.5); }")
 	p := visitPaused(t, serve(t, studio.Config{Input: "a.glsl"}))
 	p.choose("#size", "320×180")

@@ -30,6 +30,13 @@ func (p *page) replaceText(text string) {
 	p.press(kb.Backspace + text)
 }
 
+// renderedRed returns the red of a corner of what the command draws.
+func renderedRed(arguments ...string) uint32 {
+	drawn := must(exec.Command("welkin", append([]string{"render", "--size", "2x2", "-o", "-"}, arguments...)...).Output())
+	red, _, _, _ := must(png.Decode(strings.NewReader(string(drawn)))).At(0, 0).RGBA()
+	return red >> 8
+}
+
 func TestInTheBrowserFromABlankPage(t *testing.T) {
 	installCommand(t)
 	inFolder(t, "old.glsl", flat("9.0"), "only included.glsl", "float f;", "my_ 云.png", "another's")
@@ -69,9 +76,8 @@ func TestInTheBrowserFromABlankPage(t *testing.T) {
 	if !strings.HasPrefix(read("older.glsl"), lines) || read("my_ 云.png") != "another's" {
 		t.Errorf("the shader is %q, and the other file has %q", read("older.glsl"), read("my_ 云.png"))
 	}
-	drawn := must(exec.Command("welkin", "render", "older.glsl", "--size", "2x2", "-o", "-").Output())
-	if red, _, _, _ := must(png.Decode(strings.NewReader(string(drawn)))).At(0, 0).RGBA(); red>>8 != 25 {
-		t.Errorf("welkin render gives a red of %d", red>>8)
+	if red := renderedRed("older.glsl"); red != 25 {
+		t.Errorf("welkin render gives a red of %d", red)
 	}
 	p.choose(".slot [name=filter]", "mipmap")
 	p.choose(".slot:nth-child(2) [name=source]", "")
@@ -110,6 +116,35 @@ func TestInTheBrowserAFolderOfTabsGainsChannels(t *testing.T) {
 	p.click("#new")
 	p.press("common" + kb.Enter)
 	p.says("#new-error", "would become a tab")
+}
+
+func TestInTheBrowserAClipAndASongAreDropped(t *testing.T) {
+	if _, err := exec.LookPath("ffmpeg"); err != nil {
+		t.Skip(err)
+	}
+	// The clip's red is 30 for a second, and then 90. The song's waveform adds 32.
+	clip := must(exec.Command("ffmpeg", "-v", "error", "-f", "lavfi", "-i", "color=s=4x4:r=1:d=2,format=gbrp,geq=r=30+60*N:g=0:b=0",
+		"-c:v", "ffv1", "-f", "matroska", "-").Output())
+	song := steadySound(3, 160)
+	p := visitText(t, "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p) + max(texelFetch(iChannel1, ivec2(9, 1), 0).r - 128.0 / 255.0, 0.0); }")
+	p.seek("0.5")
+	p.drop("#picture", "My Clip.MKV", string(clip))
+	p.shows(30)
+	p.drop("#picture", "歌.wav", song)
+	p.shows(62)
+	p.seek("1.5")
+	p.shows(122)
+	p.await(`$("[data-command=sound]").checkVisibility()`)
+
+	p.press("s", kb.ModifierCtrl)
+	p.says("#saved", "Saved")
+	if read("My Clip.MKV") != string(clip) || read("歌.wav") != song {
+		t.Error("the files were not copied whole")
+	}
+	installCommand(t)
+	if red := renderedRed("a.glsl", "--time", "1.5"); red != 122 {
+		t.Errorf("welkin render gives a red of %d", red)
+	}
 }
 
 // selectBack selects so many characters before the semicolon of a line.
