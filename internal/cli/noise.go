@@ -107,9 +107,6 @@ func (f *noiseFlags) run() error {
 		return err
 	}
 	frame := render.Frame{Width: grid.width * grid.depth, Height: grid.height, Rate: 1}
-	if encoding.Texture.Stacked {
-		frame.Width, frame.Height = grid.width, grid.height*grid.depth
-	}
 	return writeFrame(renderer, frame, f.output, format, encoding)
 }
 

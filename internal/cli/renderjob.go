@@ -71,6 +71,11 @@ func (j *renderJob) prepare() (stale string, err error) {
 	}
 	renderer.ReadAhead(frames + j.fade)
 	j.clip, j.drawer = clip, renderer
+	// A texture file is gathered in memory, so a volume that was drawn whole would be there twice.
+	if t, slicer := &j.out.encoding.Texture, renderer.Slicer(); slicer != nil && j.still && j.out.picture.IsTexture() &&
+		!j.farm.wanted() && first.Height*t.Layers <= imageio.MaxWriterSide {
+		j.drawer, t.Stacked = slicer, true
+	}
 	outputs := j.out.paths()
 	if j.out.pattern != nil {
 		outputs, stale = film.Existing(*j.out.pattern, first.Index, frames)

@@ -16,8 +16,12 @@ type stillDrawer interface {
 	FrameWarnings() diag.List
 }
 
-// writeFrame draws a frame into a file, strip by strip.
+// writeFrame draws a frame into a file, strip by strip. The frame's size is that of a texture's layers side by side, even
+// if the drawer stacks them.
 func writeFrame(drawer stillDrawer, frame render.Frame, path string, format imageio.Format, options imageio.Options) error {
+	if t := options.Texture; t.Stacked {
+		frame.Width, frame.Height = frame.Width/t.Layers, frame.Height*t.Layers
+	}
 	return writeOutput(path, func(ctx context.Context, w io.Writer) error {
 		options.Texture.Cancel = ctx.Done()
 		encoder, err := imageio.NewWriter(w, format, frame.Width, frame.Height, options)

@@ -83,12 +83,14 @@ type Writer struct {
 	rowsLeft int
 }
 
+// MaxWriterSide keeps a block of OpenEXR rows within its 32-bit size field.
+const MaxWriterSide = 1 << 22
+
 // NewWriter begins a picture on w. An OpenEXR file opens with an index of what
 // follows, so unless w can seek it is held in memory, compressed, until Close. So is a KTX2 or DDS file.
 func NewWriter(w io.Writer, format Format, width, height int, options Options) (*Writer, error) {
-	const maxSide = 1 << 22 // keeps a block of OpenEXR rows within its 32-bit size field
-	if width < 1 || height < 1 || width > maxSide || height > maxSide {
-		return nil, fmt.Errorf("cannot write a picture of %dx%d: each side must be from 1 to %d", width, height, maxSide)
+	if width < 1 || height < 1 || width > MaxWriterSide || height > MaxWriterSide {
+		return nil, fmt.Errorf("cannot write a picture of %dx%d: each side must be from 1 to %d", width, height, MaxWriterSide)
 	}
 	for _, f := range formats {
 		if f.Format == format {

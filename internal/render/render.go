@@ -242,20 +242,31 @@ func (r *Renderer) stripRows(frame Frame) int {
 
 // Stream draws a frame in strips, the top one first. A strip lasts until emit returns.
 func (r *Renderer) Stream(ctx context.Context, frame Frame, emit func(strip imageio.Picture) error) error {
-	drawRows, err := r.begin(ctx, frame, !r.options.Floats)
+	stream, err := r.beginStream(ctx, frame, emit)
 	if err != nil {
 		return err
 	}
+	return stream()
+}
+
+// beginStream is begin for Stream. It returns what draws and emits all the strips.
+func (r *Renderer) beginStream(ctx context.Context, frame Frame, emit func(strip imageio.Picture) error) (stream func() error, err error) {
+	drawRows, err := r.begin(ctx, frame, !r.options.Floats)
+	if err != nil {
+		return nil, err
+	}
 	rows := r.stripRows(frame)
 	buffer := r.NewPicture(frame.Width, min(rows, frame.Height))
-	for bottom := (frame.Height - 1) / rows * rows; bottom >= 0; bottom -= rows {
-		strip := buffer.Rows(0, min(rows, frame.Height-bottom))
-		if err := drawRows(strip, bottom); err != nil {
-			return err
+	return func() error {
+		for bottom := (frame.Height - 1) / rows * rows; bottom >= 0; bottom -= rows {
+			strip := buffer.Rows(0, min(rows, frame.Height-bottom))
+			if err := drawRows(strip, bottom); err != nil {
+				return err
+			}
+			if err := emit(strip); err != nil {
+				return err
+			}
 		}
-		if err := emit(strip); err != nil {
-			return err
-		}
-	}
-	return nil
+		return nil
+	}, nil
 }
