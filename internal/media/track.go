@@ -23,7 +23,8 @@ type Track struct {
 // Stream emits count samples, left and right, from number first on, at some rate. They last until emit returns.
 func (t *Track) Stream(ctx context.Context, rate, first, count int, emit func(samples [][2]float32) error) error {
 	length := max(t.seconds*float64(rate), 1)
-	// To start ffmpeg takes longer than to decode a short sound, so one that fits in the span is decoded once and kept.
+	// To start ffmpeg takes longer than to decode a short sound, so one that repeats is decoded once and kept.
+	const mostKept = 1 << 20 // samples
 	var kept [][2]float32
 	keep := func(samples [][2]float32) error {
 		kept = append(kept, samples...)
@@ -33,7 +34,7 @@ func (t *Track) Stream(ctx context.Context, rate, first, count int, emit func(sa
 		// Each repeat's start is rounded, and not its length, so that the errors do not add up.
 		repeat := math.Floor((float64(first) + 0.5) / length)
 		from, to := int(math.Ceil(float64(repeat*length)-0.5)), min(int(math.Ceil(float64((repeat+1)*length)-0.5)), end)
-		if kept == nil && first == from && to < end {
+		if kept == nil && first == from && to < end && length <= mostKept {
 			if err := t.decode(ctx, rate, 0, int(math.Ceil(length))+1, keep); err != nil { // no rounding makes a repeat longer
 				return err
 			}

@@ -223,7 +223,7 @@ func TestAStreamedPageIsTheDrawnOne(t *testing.T) {
 		if err := errors.Join(errStreamed, errDrawn, err); err != nil {
 			t.Fatal(err)
 		}
-		if !bytes.Equal(page.Bytes, drawn.layout().Draw().Pix) || !reflect.DeepEqual(streamed.Components, drawn.Components) {
+		if !bytes.Equal(page.Bytes, drawn.Page().Pix) || !reflect.DeepEqual(streamed.Components, drawn.Components) {
 			t.Errorf("at %dx%d the two differ", frame.Width, frame.Height)
 		}
 		y, z, across, counted := streamed.Components[1], streamed.Components[2], frame.Width-1, 0
