@@ -85,13 +85,13 @@ func wholeLibrary(t *testing.T) lang.File {
 	for _, name := range must(fs.Glob(shaders.Library, "*.glsl")) {
 		// The library's computed textures need more than buffers, so the files that declare them are left out.
 		include := fmt.Sprintf("#include <welkin/%s>\n", name)
-		unit := must(hosts.Read(host.Source{File: fileOf(include+"void main() {}")}, host.Options{})).Image.Unit
+		unit := must(hosts.Read(host.Source{File: fileOf(include + "void main() {}")}, host.Options{})).Image.Unit
 		unit.Evaluate = lower.Constants(nil)
 		if len(must(lang.Compile(unit)).Passes) == 0 {
 			text.WriteString(include)
 		}
 	}
-	unit := must(hosts.Read(host.Source{File: fileOf(text.String()+"void main() {}")}, host.Options{})).Image.Unit
+	unit := must(hosts.Read(host.Source{File: fileOf(text.String() + "void main() {}")}, host.Options{})).Image.Unit
 	unit.Evaluate = lower.Constants(nil)
 	functions := slices.DeleteFunc(must(lang.Compile(unit)).Program.Functions, func(f *tree.Func) bool { return !strings.HasPrefix(f.Name, "wk") })
 	if len(functions) < 100 {
