@@ -100,8 +100,8 @@ var noise = Course{
 				"朝太阳的方向再采样两次，一次近，一次远。遇到的云越多，到达的光 `light` 就越少。阴影是蓝灰色的，因为那里仍被天光照亮。",
 		},
 		Try: Exercise{Tool: Probe, Subject: "shade", Text: Text{
-			"Probe `shade`. It looks like the clouds themselves, shifted away from the sun. A shadow is no more than that.",
-			"用探针查看 `shade`。它看起来就是云本身，只是朝背离太阳的方向挪了一点。所谓阴影，不过如此。",
+			"Probe `shade`. It looks like the clouds themselves, shifted away from the sun. A shadow is no more than that. The streaks below the horizon do not show, since `opacity` is 0 there.",
+			"用探针查看 `shade`。它看起来就是云本身，只是朝背离太阳的方向挪了一点。所谓阴影，不过如此。地平线以下的条纹不会显示，因为那里的 `opacity` 为 0。",
 		}},
 	}, {
 		Title: Text{"Let the sun set", "夕阳西下"},
