@@ -30,7 +30,7 @@ func TestEndlessLoopIsBlamed(t *testing.T) {
 			while (p.x == 10.5) { BALLAST } // blamed`,
 		"around a bounded loop": `
 			do { // blamed
-				for (int i = 0; i < 200; i++) { BALLAST }
+				for (int i = 0; i < 200; i++) { o.y++; BALLAST } // the optimiser would leave an idle loop at once
 			} while (p.x > 0.);`,
 		"inside a bounded loop": `
 			for (int i = 0; i < 200; i++)
