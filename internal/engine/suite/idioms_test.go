@@ -2,6 +2,7 @@ package suite
 
 import (
 	"fmt"
+	"runtime"
 	"testing"
 
 	"github.com/welkin-gfx/welkin/internal/engine"
@@ -182,7 +183,11 @@ func TestEveryShuffle(t *testing.T) {
 // Immediates run out: this has megabytes of code under one branch, and of variables before its constants.
 func TestLongDistances(t *testing.T) {
 	t.Parallel()
-	const size, divisions = 1 << 19, 17000
+	const size = 1 << 19
+	divisions := 17000
+	if runtime.GOARCH == "amd64" {
+		divisions = effort(1000, divisions) // every jump has 32 bits there
+	}
 	compareIR(t, "a large program", func(b mathlib.Builder) {
 		b.Program.Vars = []ir.Var{{Size: size}, {Size: 8}}
 		b.Declare(0)

@@ -11,6 +11,7 @@ import (
 	"flag"
 	"fmt"
 	"math"
+	"os"
 	"runtime/debug"
 	"testing"
 
@@ -28,6 +29,13 @@ var (
 	firstSeed = flag.Uint64("seed", 1, "the seed of the first random program")
 	seedCount = flag.Int("seeds", 0, "how many random programs each test draws, in place of its own number")
 )
+
+// The suite compiles thousands of programs and keeps none, so at its usual pace the collector would take much of the time.
+func init() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(800)
+	}
+}
 
 // effort chooses how much to do.
 func effort[T any](short, full T) T {
