@@ -31,7 +31,9 @@ func costCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		report, err := cost.Run(cmd.Context(), subject, pass)
+		ctx, stop := interruptible()
+		defer stop()
+		report, err := cost.Run(ctx, subject, pass)
 		if err != nil {
 			return err
 		}

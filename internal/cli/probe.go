@@ -74,8 +74,10 @@ func (f *probeFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	ctx, stop := interruptible()
+	defer stop()
 	if f.steps {
-		steps, err := f.runSteps(cmd.Context(), subject, options)
+		steps, err := f.runSteps(ctx, subject, options)
 		if err != nil {
 			return err
 		}
@@ -87,12 +89,12 @@ func (f *probeFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	var result *probe.Result
 	if format == imageio.PNG {
-		err = writeOutput(f.output, func(ctx context.Context, w io.Writer) (err error) {
+		err = imageio.WriteFile(f.output, func(w io.Writer) (err error) {
 			options.PNG = w
 			result, err = probe.Run(ctx, subject, spot, options)
 			return err
 		})
-	} else if result, err = probe.Run(cmd.Context(), subject, spot, options); err == nil && format == imageio.EXR {
+	} else if result, err = probe.Run(ctx, subject, spot, options); err == nil && format == imageio.EXR {
 		err = writePicture(f.output, result.Raw())
 	}
 	if err != nil {

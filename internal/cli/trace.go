@@ -61,12 +61,14 @@ func (f *traceFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	ctx, stop := interruptible()
+	defer stop()
 	if f.line.Line == 0 {
 		pass, err := subject.Pass(f.pass)
 		if err != nil {
 			return err
 		}
-		found, err := trace.Run(cmd.Context(), subject, pass, trace.Pixel{X: x, Y: y}, f.options)
+		found, err := trace.Run(ctx, subject, pass, trace.Pixel{X: x, Y: y}, f.options)
 		if err != nil {
 			return err
 		}
@@ -81,7 +83,7 @@ func (f *traceFlags) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 	}
-	watch, err := trace.RunWatch(cmd.Context(), subject, spots, trace.Pixel{X: x, Y: y})
+	watch, err := trace.RunWatch(ctx, subject, spots, trace.Pixel{X: x, Y: y})
 	if err != nil {
 		return err
 	}
