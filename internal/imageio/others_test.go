@@ -58,7 +58,6 @@ func checkNear(t *testing.T, got, want Picture, tolerance float64) {
 }
 
 func TestEXRInEveryCompression(t *testing.T) {
-	runFFmpeg(t, nil, "-version")
 	source := encoded(t, EXR, ramps(), Options{})
 	cases := []string{
 		"zip --tile 32 16", "zip --tile 200 200", "piz -d half --tile 32 32", "dwaa -d half --tile 32 32",
@@ -70,21 +69,17 @@ func TestEXRInEveryCompression(t *testing.T) {
 	}
 	for _, options := range cases {
 		t.Run(options, func(t *testing.T) {
+			runFFmpeg(t, nil, "-version")
 			// The second file is OpenEXR's own reading of the first.
 			method, rest, _ := strings.Cut(options, " ")
-			first := filepath.Join(t.TempDir(), "first.exr")
-			want := converted(t, "in.exr", source, "oiiotool --mulc 4,-2,1,1 "+rest+" --compression "+method+" -o "+first+
-				" -i "+first+" -d float --scanline --compression none -o second.exr")
-			file, err := os.ReadFile(first)
-			if err != nil {
-				t.Fatal(err)
-			}
+			file := converted(t, "in.exr", source, "oiiotool --mulc 4,-2,1,1 "+rest+" --compression "+method+" -o out.exr")
+			want := converted(t, "in.exr", file, "oiiotool -d float --scanline --compression none -o out.exr")
 			tolerance := 0.0
 			if strings.HasPrefix(method, "dwa") {
 				tolerance = 0.01
 			}
 			checkNear(t, decoded(t, file), decoded(t, want), tolerance)
-			_, err = Decode("cut.exr", file[:len(file)-1])
+			_, err := Decode("cut.exr", file[:len(file)-1])
 			wantError(t, err, "cut short")
 		})
 	}

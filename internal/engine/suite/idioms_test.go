@@ -2,7 +2,6 @@ package suite
 
 import (
 	"fmt"
-	"runtime"
 	"testing"
 
 	"github.com/welkin-gfx/welkin/internal/engine"
@@ -183,11 +182,7 @@ func TestEveryShuffle(t *testing.T) {
 // Immediates run out: this has megabytes of code under one branch, and of variables before its constants.
 func TestLongDistances(t *testing.T) {
 	t.Parallel()
-	const size = 1 << 19
-	divisions := 17000
-	if runtime.GOARCH == "amd64" {
-		divisions = effort(1000, divisions) // every jump has 32 bits there
-	}
+	const size, divisions = 1 << 19, 17000
 	compareIR(t, "a large program", func(b mathlib.Builder) {
 		b.Program.Vars = []ir.Var{{Size: size}, {Size: 8}}
 		b.Declare(0)
