@@ -41,24 +41,30 @@ const maxTimes = 1 << 20
 
 func (t recording) perPack() int { return max(1<<20/pictureBytes(t.Width, t.Height, t.Floats), 1) }
 
+// mediaOf lists a shader's media, by pass and then by the sampler's name.
+func mediaOf(parsed *host.Shader) (list []*host.Media) {
+	for _, pass := range parsed.Passes() {
+		for _, name := range slices.Sorted(maps.Keys(pass.Inputs)) {
+			if m := pass.Inputs[name].Media; m != nil && !slices.Contains(list, m) {
+				list = append(list, m)
+			}
+		}
+	}
+	return list
+}
+
 var errMediaSize = fmt.Errorf("the job's media take more than the limit of %d MiB", shader.MaxTextureBytes>>20)
 
-// playedMedia yields those of a shader's media that are played from a file, by pass and then by the sampler's name.
+// playedMedia yields those of a shader's media that are played from a file.
 func playedMedia(parsed *host.Shader) iter.Seq2[recordingName, *host.Media] {
 	return func(yield func(recordingName, *host.Media) bool) {
-		uses, seen := map[text]int{}, map[*host.Media]bool{}
-		for _, pass := range parsed.Passes() {
-			for _, sampler := range slices.Sorted(maps.Keys(pass.Inputs)) {
-				m := pass.Inputs[sampler].Media
-				if m == nil || m.File == "" || seen[m] {
-					continue
-				}
-				path := keyOf(m.File)
-				if !yield(recordingName{path, uses[path]}, m) {
-					return
-				}
-				uses[path], seen[m] = uses[path]+1, true
+		uses := map[text]int{}
+		for _, media := range mediaOf(parsed) {
+			path := keyOf(media.File)
+			if media.File != "" && !yield(recordingName{path, uses[path]}, media) {
+				return
 			}
+			uses[path]++
 		}
 	}
 }

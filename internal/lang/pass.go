@@ -132,14 +132,14 @@ func (r *pragmaReader) words(p *Pass) {
 		} else if seen[passWords[i].kind] {
 			r.errorf(token.At, "this pass already has its %s", passWords[i].kind).Stop()
 		}
-		switch seen[passWords[i].kind] = true; passWords[i].kind {
+		switch seen[passWords[i].kind] = true; word {
 		case "size":
 			var count int
 			if p.Size, count = r.numbers(); count != 2 && count != 3 {
 				r.errorf(token.At, "a size is two or three numbers, not %d", count)
 			}
 			p.Volume = count == 3
-		case "number of steps":
+		case "steps":
 			if steps, count := r.numbers(); count != 1 {
 				r.errorf(token.At, "steps takes one number, not %d", count)
 			} else {
@@ -147,11 +147,11 @@ func (r *pragmaReader) words(p *Pass) {
 			}
 		case "feedback":
 			p.Feedback = true
-		case "filter":
+		case "nearest", "linear", "mipmap":
 			p.Filter = word
-		case "wrap":
+		case "repeat", "clamp", "mirror":
 			p.Wrap = word
-		case "format":
+		case "half", "byte":
 			p.Format = word
 		}
 	}

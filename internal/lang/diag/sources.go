@@ -108,8 +108,8 @@ func (s *Sources) frames(span Span) []frame {
 	for span.Start >= firstExpanded {
 		e, token := s.unexpand(span.Start)
 		spelled, end := token, e.call.End
-		if last := int(span.End-e.base) / 2; span.End >= e.base && last < len(e.macro.Body) {
-			spelled.End = e.macro.Body[last].End
+		if other, last := s.endIn(span.End); other == e {
+			spelled.End = last.End
 		} else {
 			end = span.End
 		}
@@ -126,6 +126,13 @@ func (s *Sources) frames(span Span) []frame {
 		return frames[i:]
 	}
 	return frames
+}
+
+func (s *Sources) endIn(end Pos) (*expansion, Span) {
+	if end < firstExpanded {
+		return nil, Span{}
+	}
+	return s.unexpand(end)
 }
 
 // A Location is a place as an editor names it. Lines and columns count from 1, and a column is a
