@@ -178,6 +178,7 @@ type Program struct {
 
 	NumValues  int // every ID is below this
 	likelySize int // that of the program that this one is made from
+	made [NumOps]bool
 	slabs
 	leaves valueTable
 }
@@ -210,6 +211,9 @@ func (p *Program) Walk(visit func(*Value)) {
 	}
 }
 
+// MayHave reports whether the program has ever made an instruction of an op. It saves a walk that would find none.
+func (p *Program) MayHave(op Op) bool { return p.made[op] }
+
 // Size counts the instructions of every function, with each compound op as its formula.
 func (p *Program) Size() (size int) {
 	p.Walk(func(v *Value) { size += v.Op.Size() })
@@ -231,7 +235,7 @@ func (p *Program) VariableWords() (words int) {
 func (p *Program) NewValue(op Op, typ Type) *Value {
 	v := p.values.new()
 	v.Op, v.Type, v.ID = op, typ, int32(p.NumValues)
-	p.NumValues++
+	p.NumValues, p.made[op] = p.NumValues+1, true
 	return v
 }
 

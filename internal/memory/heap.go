@@ -44,13 +44,10 @@ func PrepareHeap() {
 	for spare := 0; spare < maxSparePages && end(lastSpare) < end(ballast[2]); spare++ {
 		lastSpare = make([]byte, goPage)
 	}
-	// To clear a huge page takes a tenth as long as to compile a small shader, so another core does it.
+	// To clear a huge page takes a tenth as long as to compile a small shader, so another core does the
+	// second. Few shaders need more, and that core has pictures to decode and buffers to check.
 	if runtime.GOMAXPROCS(0) > 1 {
-		go func() {
-			for at := uintptr(hugePage); at < advised; at += hugePage {
-				populate(end(ballast[2])+at, hugePage) // one at a time, since each may hold up a call to mmap
-			}
-		}()
+		go populate(end(ballast[2])+hugePage, hugePage)
 	}
 	GrowStack()
 }

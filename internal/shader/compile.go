@@ -303,7 +303,7 @@ func (c *compiler) lower(p *Pass, code *lang.Result) error {
 		return err
 	}
 	p.IR, p.UniformWords, p.Digest = lowered.Program, lowered.UniformWords, sync.OnceValue(lowered.Program.Digest)
-	p.Discards = tree.Reachable[*tree.Discard](p.Tree) != nil
+	p.Discards = lowered.Discards
 	for _, u := range lowered.Uniforms {
 		if err := s.addUniform(u); err != nil {
 			return err

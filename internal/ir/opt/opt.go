@@ -20,7 +20,7 @@ func Optimise(p *ir.Program, b *budget.Budget) *ir.Program {
 	outlined := chooseOutlined(p, b)
 	for round := range maxRounds {
 		promoted, some := choosePromoted(p, outlined)
-		if round >= 2 && !some || round == 1 && !some && !hasLoop(p) {
+		if round >= 2 && !some || round == 1 && !some && !p.MayHave(ir.OpLoop) {
 			break
 		}
 		r := newRebuilder(p, outlined, promoted, b)
@@ -43,8 +43,3 @@ func Optimise(p *ir.Program, b *budget.Budget) *ir.Program {
 }
 
 func everyFunction(p *ir.Program) []bool { return slices.Repeat([]bool{true}, len(p.Funcs)) }
-
-func hasLoop(p *ir.Program) (found bool) {
-	p.Walk(func(v *ir.Value) { found = found || v.Op == ir.OpLoop })
-	return found
-}

@@ -16,7 +16,7 @@ const maxPrologueWork, maxPrologueLoopWork = 1 << 20, 1 << 24
 // A pure instruction moves if its operands do. A whole construct moves if it has no effect, is known to
 // end soon, and refers to nothing outside itself that stays.
 func SplitPrologue(p *ir.Program) (prologue *ir.Program, outputs int) {
-	s := &splitter{program: p, depth: make([]int32, p.NumValues), moves: make([]bool, p.NumValues), replacements: map[*ir.Value]*ir.Value{}}
+	s := &splitter{program: p, depth: make([]int32, p.NumValues), moves: make([]bool, p.NumValues), replacements: make([]*ir.Value, p.NumValues)}
 	for _, f := range p.Funcs {
 		s.classify(f.Root.Body, 1)
 		s.extract(f.Root.Body)
@@ -41,7 +41,7 @@ type splitter struct {
 	loopWork     int
 	moved        []*ir.Value
 	exported     []*ir.Value
-	replacements map[*ir.Value]*ir.Value
+	replacements []*ir.Value
 }
 
 // classify marks what moves. It returns the least depth of anything staying that the region refers to,
@@ -118,9 +118,9 @@ func (s *splitter) replacement(v *ir.Value) *ir.Value {
 	if v.Op.IsLeaf() || !s.moves[v.ID] {
 		return v
 	}
-	if s.replacements[v] == nil {
+	if s.replacements[v.ID] == nil {
 		leaf := s.program.Leaf(ir.OpUniform, v.Type, ir.PrologueBuffer, uint32(len(s.exported)))
-		s.replacements[v], s.exported = leaf, append(s.exported, v)
+		s.replacements[v.ID], s.exported = leaf, append(s.exported, v)
 	}
-	return s.replacements[v]
+	return s.replacements[v.ID]
 }

@@ -25,7 +25,9 @@ func Widen(p *ir.Program, parts, lanes int, turns Turns) {
 		copies: make([]*ir.Value, parts*p.NumValues), readers: make([]int32, p.NumValues),
 	}
 	p.LaneBits = append(make([]uint8, 0, parts*p.NumValues), w.bits...)
-	p.Walk(func(v *ir.Value) { v.Operands(func(x *ir.Value) { w.readers[x.ID]++ }) })
+	p.Walk(func(v *ir.Value) {
+		v.Operands(func(x *ir.Value) { w.readers[x.ID], w.copies[int(x.ID)*parts] = w.readers[x.ID]+1, x })
+	})
 	vars := p.Vars
 	p.Vars, p.Parts = nil, parts
 	for range parts {
@@ -45,7 +47,7 @@ type widener struct {
 	parts     int
 	laneShift int // a lane's number has its part above so many bits
 	bits      []uint8
-	copies    []*ir.Value
+	copies    []*ir.Value // by ID and part. The first part of an operand is itself
 	readers   []int32 // that are yet to be copied
 	variables int32
 }
@@ -55,9 +57,7 @@ func (w *widener) owner(v *ir.Value, part int) int { return part & int(w.bits[v.
 
 // part returns one part of v. That is v itself for the first, and for all that agree with it.
 func (w *widener) part(v *ir.Value, part int) *ir.Value {
-	if part = w.owner(v, part); part == 0 {
-		return v
-	}
+	part = w.owner(v, part)
 	if copied := w.copies[int(v.ID)*w.parts+part]; copied != nil {
 		return copied
 	}

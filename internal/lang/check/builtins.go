@@ -1,7 +1,6 @@
 package check
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/welkin-gfx/welkin/internal/lang/types"
@@ -98,7 +97,7 @@ func builtinOverloads(name string) []overload {
 		if builtins[i].name != name {
 			continue
 		}
-		overloads := make([]overload, 0, 4)
+		overloads := make([]overload, 0, 4*(1+strings.Count(builtins[i].signatures, "|")))
 		for signature := range strings.SplitSeq(builtins[i].signatures, "|") {
 			overloads = instantiate(overloads, name, signature)
 		}
@@ -126,30 +125,29 @@ func instantiate(overloads []overload, name, signature string) []overload {
 	case strings.Contains(signature, "R"):
 		rows = []int{2, 3, 4}
 	}
-	overloads = slices.Grow(overloads, len(prefixes)*len(cols)*len(rows))
+	words := strings.Split(signature, " ")
 	for _, prefix := range prefixes {
 		for _, c := range cols {
 			for _, r := range rows {
-				overloads = substitution{prefix, c, r}.apply(overloads, name, signature)
+				overloads = substitution{prefix, c, r}.apply(overloads, name, words)
 			}
 		}
 	}
 	return overloads
 }
 
-func (f substitution) apply(overloads []overload, name, signature string) []overload {
-	result, params, _ := strings.Cut(signature, " ")
-	o := overload{name: name, result: f.typeOf(result), params: make([]*types.Type, 0, strings.Count(signature, " "))}
-	for word := range strings.SplitSeq(params, " ") {
+func (f substitution) apply(overloads []overload, name string, words []string) []overload {
+	o := overload{name: name, result: f.typeOf(words[0]), params: make([]*types.Type, 0, len(words)-1)}
+	for _, word := range words[1:] {
 		switch word[0] {
 		case '&':
-			o.out = uint8(len(o.params))
+			o.out, word = uint8(len(o.params)), word[1:]
 		case '=':
-			o.offset = uint8(len(o.params))
+			o.offset, word = uint8(len(o.params)), word[1:]
 		case '?':
-			overloads = append(overloads, o)
+			overloads, word = append(overloads, o), word[1:]
 		}
-		o.params = append(o.params, f.typeOf(strings.TrimLeft(word, "&=?")))
+		o.params = append(o.params, f.typeOf(word))
 	}
 	return append(overloads, o)
 }

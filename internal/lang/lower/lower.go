@@ -44,6 +44,7 @@ type Result struct {
 	Program      *ir.Program
 	Uniforms     []Uniform // those that the code reads
 	UniformWords int       // the size of ir.UniformBuffer
+	Discards     bool      // the code can reach a discard
 }
 
 // A Uniform is a variable's place in ir.UniformBuffer. A bool is true there if it is not zero.
@@ -151,6 +152,8 @@ func Program(program *tree.Program, sources *diag.Sources, stage Stage, b *budge
 
 func (l *lowerer) entry(program *tree.Program) {
 	l.helpers = l.effectsOfCall(program.Main)&derives != 0
+	l.Discards = l.effectsOfCall(program.Main)&discards != 0 ||
+		slices.ContainsFunc(program.Globals, func(v *tree.Var) bool { return l.effectsOf(v.Init)&discards != 0 })
 	output, words := program.Output(), 4
 	if l.stage.Points {
 		words = output.Type.Size

@@ -28,6 +28,9 @@ type Bundles map[*ir.Value]*Bundle
 
 // FindBundles returns those that have at least so many reads.
 func FindBundles(p *ir.Program, isScattered func(read *ir.Value) bool, fewest int) Bundles {
+	if !p.MayHave(ir.OpRead) {
+		return nil
+	}
 	type place struct {
 		index  *ir.Value
 		buffer int32

@@ -44,7 +44,7 @@ func (e *emitter) byDemand() (order []uint64, leaves []*ir.Value) {
 		second := in.Src[1]
 		switch {
 		case in.Action == regalloc.Enter:
-			if weight = callsOfAFunction; int(in.N) == e.program.Main().Index {
+			if weight = callsOfAFunction; e.isMain(in.N) {
 				weight = 1
 			}
 		case in.Value == nil:

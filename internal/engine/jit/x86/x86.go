@@ -153,8 +153,9 @@ func (e *emitter) suspendAt(label, repeat int32) {
 	e.jump(always, e.suspend)
 }
 
+func (e *emitter) isMain(function int32) bool { return int(function) == e.program.Main().Index }
+
 func (e *emitter) instruction(in *regalloc.Instr) {
-	isMain := int(in.N) == e.program.Main().Index
 	switch in.Action {
 	case regalloc.Compute:
 		e.compute(in)
@@ -182,11 +183,11 @@ func (e *emitter) instruction(in *regalloc.Instr) {
 		e.jump(always, e.functions[in.N])
 		e.mark(back)
 	case regalloc.Enter:
-		if e.mark(e.functions[in.N]); isMain {
+		if e.mark(e.functions[in.N]); e.isMain(in.N) {
 			e.quad(movStore, fuel, at(rbx, abi.FuelAtStart))
 		}
 	case regalloc.Return:
-		if isMain {
+		if e.isMain(in.N) {
 			e.nextPacket(e.functions[in.N])
 		} else {
 			e.scalar(indirect, jumpTo, at(rbx, e.links+8*in.N))
