@@ -1,9 +1,6 @@
 package x86
 
-import (
-	"encoding/binary"
-	"slices"
-)
+import "encoding/binary"
 
 // General registers.
 const (
@@ -146,12 +143,8 @@ func (a *assembler) int32(n int32)   { a.code = binary.LittleEndian.AppendUint32
 
 // put appends the lowest n bytes of a word.
 func (a *assembler) put(word uint64, n int) {
-	end := len(a.code)
-	if cap(a.code)-end < 8 {
-		a.code = slices.Grow(a.code, 8)
-	}
-	binary.LittleEndian.PutUint64(a.code[end:end+8], word)
-	a.code = a.code[:end+n]
+	a.code = binary.LittleEndian.AppendUint64(a.code, word)
+	a.code = a.code[:len(a.code)-8+n]
 }
 
 // modRM encodes the operands, for put. EVEX counts a one-byte displacement in units of the memory operand, 1<<unit.
@@ -176,11 +169,11 @@ func (a *assembler) vex(op *opcode, long, r, v byte, o operand) {
 	if op == vmovqStore || op == vpextrq { // no other op here needs W in this form
 		tail |= 0x80
 	}
-	if extensions&0x60|tail&0x80|op.table == 1 {
-		a.put(0xc5|uint64(^extensions&0x80|tail)<<8|uint64(op.code)<<16, 3)
-	} else {
-		a.put(0xc4|uint64(^extensions&0xe0|op.table)<<8|uint64(tail)<<16|uint64(op.code)<<24, 4)
+	word, n := 0xc4|uint64(^extensions&0xe0|op.table)<<8|uint64(tail)<<16|uint64(op.code)<<24, 4
+	if short := 0xc5 | uint64(^extensions&0x80|tail)<<8 | uint64(op.code)<<16; extensions&0x60|tail&0x80|op.table == 1 {
+		word, n = short, 3
 	}
+	a.put(word, n)
 	a.put(modRM(r, o, 0))
 }
 

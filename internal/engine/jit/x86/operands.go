@@ -22,17 +22,7 @@ func vectorRegister(n int32) byte {
 	return byte(n)
 }
 
-func (e *emitter) operand(l regalloc.Loc) operand {
-	if o := e.places[l.Kind()][l.N()]; o != unplaced {
-		return o
-	}
-	return e.placeLeaf(l.N())
-}
-
-func (e *emitter) placeLeaf(n int32) operand {
-	e.places[regalloc.Leaf][n] = e.pooled(abi.Leaf, e.listing.Leaves[n])
-	return e.places[regalloc.Leaf][n]
-}
+func (e *emitter) operand(l regalloc.Loc) operand { return e.places[l.Kind()][l.N()] }
 
 // An entryKey names an entry of the pool by its kind and the ID of its value.
 type entryKey uint64

@@ -77,7 +77,7 @@ func (e *emitter) byDemand() (order []uint64, leaves []*ir.Value) {
 
 const unplaced = ^operand(0)
 
-// placeOperands lays out the slots, and the leaves that deserve a window. Other leaves are pooled as they are met.
+// placeOperands lays out the slots and the leaves.
 func (e *emitter) placeOperands() {
 	registers, slots := make([]operand, regalloc.FirstMask+e.Masks), slices.Repeat([]operand{unplaced}, e.listing.Slots)
 	for r := range registers {
@@ -87,7 +87,7 @@ func (e *emitter) placeOperands() {
 	}
 	e.places = [...][]operand{
 		regalloc.Nowhere: {at(rbx, e.staging)}, regalloc.Register: registers,
-		regalloc.Slot: slots, regalloc.Leaf: slices.Repeat([]operand{unplaced}, len(e.listing.Leaves)),
+		regalloc.Slot: slots, regalloc.Leaf: make([]operand, len(e.listing.Leaves)),
 	}
 	if e.windowed = int32(e.Size); !e.wide {
 		e.fillWindows()
@@ -96,6 +96,9 @@ func (e *emitter) placeOperands() {
 		if slots[i] == unplaced {
 			slots[i] = at(rbx, e.reserve(1))
 		}
+	}
+	for i, leaf := range e.listing.Leaves {
+		e.places[regalloc.Leaf][i] = e.pooled(abi.Leaf, leaf)
 	}
 }
 
