@@ -41,15 +41,20 @@ func (a *allocator) registerOf(v *ir.Value) int { return int(a.info[v.ID].regist
 
 func (a *allocator) occupy(r int, v *ir.Value) Loc {
 	a.state[r], a.info[v.ID].register = v, int8(r+1)
-	a.taken |= 1 << uint(r)
+	a.taken |= 1 << (r & 63)
 	return registerLoc(r, v)
 }
 
 func (a *allocator) release(r int) {
 	if r != none && a.state[r] != nil {
-		a.info[a.state[r].ID].register, a.state[r] = 0, nil
-		a.taken &^= 1 << uint(r)
+		a.vacate(r, &a.info[a.state[r].ID])
 	}
+}
+
+// vacate is release for a caller that knows what the register holds.
+func (a *allocator) vacate(r int, held *valueInfo) {
+	held.register, a.state[r] = 0, nil
+	a.taken &^= 1 << (r & 63)
 }
 
 // adopt makes s the present state, without the values that have died.
@@ -165,14 +170,14 @@ func (a *allocator) compute(v *ir.Value) {
 	if info.passed != 0 {
 		hint = a.hinted(v)
 	}
-	for i, arg := range &v.Args {
-		if arg == nil {
+	for i, loc := range &src {
+		if loc.Kind() != Register {
 			continue
 		}
 		// A fused op overwrites an operand, which may as well be a constant that is not needed soon.
-		r := a.registerOf(arg)
-		if r != none && (a.info[arg.ID].end <= a.at || fused && reuse == none && arg.Op.IsLeaf() && a.distance(arg) >= soon) {
-			if a.release(r); temps == 0 && (i == 0 || !overwrites) && (r >= FirstMask) == (class == masks) && (reuse == none || r == hint) {
+		arg, r := v.Args[i], int(loc.N())
+		if held := &a.info[arg.ID]; held.end <= a.at || fused && reuse == none && arg.Op.IsLeaf() && a.distance(arg) >= soon {
+			if a.vacate(r, held); temps == 0 && (i == 0 || !overwrites) && (r >= FirstMask) == (class == masks) && (reuse == none || r == hint) {
 				reuse = r
 			}
 		}
