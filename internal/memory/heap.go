@@ -18,6 +18,7 @@ const (
 var (
 	ballast   [3][]byte
 	lastSpare []byte
+	filler    []*byte
 )
 
 // PrepareHeap suits the heap to a process that compiles a shader as soon as it starts. It affects the whole process,
@@ -44,12 +45,25 @@ func PrepareHeap() {
 	for spare := 0; spare < maxSparePages && end(lastSpare) < end(ballast[2]); spare++ {
 		lastSpare = make([]byte, goPage)
 	}
-	// To clear a huge page takes a tenth as long as to compile a small shader, so another core does the
-	// second. Few shaders need more, and that core has pictures to decode and buffers to check.
+	// To clear a huge page takes a tenth as long as to compile a small shader, so another core does the second. Few
+	// shaders need a third, and that core has pictures to decode and buffers to check.
 	if runtime.GOMAXPROCS(0) > 1 {
-		go populate(end(ballast[2])+hugePage, hugePage)
+		go func() {
+			fillSpans()
+			populate(end(ballast[2])+hugePage, hugePage)
+		}()
 	}
 	GrowStack()
+}
+
+// fillSpans takes the two dozen page faults that huge pages cannot save. Go has begun a span for each size of object, in
+// small pages, and maps more memory to list the first of each size that fills.
+func fillSpans() {
+	for words := 2; words <= goPage/8; words += max(2, words/8) {
+		for range goPage/(8*words) + 1 {
+			filler = make([]*byte, words)
+		}
+	}
 }
 
 func end(block []byte) uintptr {
