@@ -23,8 +23,13 @@ type webPicture struct {
 
 func (d *describer) packPictures(withoutTexels bool) ([]webPicture, error) {
 	total := 0
-	for _, p := range d.pictures {
-		for _, layer := range p.Layers {
+	texels := make([][]imageio.Picture, len(d.pictures))
+	for i, p := range d.pictures {
+		var err error
+		if texels[i], err = p.Layers(); err != nil {
+			return nil, err
+		}
+		for _, layer := range texels[i] {
 			total += len(layer.Bytes) + 4*len(layer.Floats)
 		}
 	}
@@ -32,12 +37,12 @@ func (d *describer) packPictures(withoutTexels bool) ([]webPicture, error) {
 		return nil, fmt.Errorf("the pictures of %s take %d MiB, and the limit for a page is %d MiB", d.program.Shader.Name, total>>20, maxPictureBytes>>20)
 	}
 	pictures := []webPicture{}
-	for _, p := range d.pictures {
+	for i, p := range d.pictures {
 		if p.Media.NewPlayer != nil && !p.Media.Keyboard {
 			d.warnf("%s does not play in the page, which has only its first moment", mediaName(p.Media))
 		}
 		picture := webPicture{webForm: formOf(p.Layout), Size: [3]int{p.Layout.Width, p.Layout.Height, p.Layout.Depth}, Keyboard: p.Media.Keyboard}
-		for layers := p.Layers; !withoutTexels; layers = imageio.NextLevel(layers) {
+		for layers := texels[i]; !withoutTexels; layers = imageio.NextLevel(layers) {
 			if picture.Levels = append(picture.Levels, packed(layers, p.Media.Flip)); !picture.Mipmaps || layers[0].Smaller == nil {
 				break
 			}

@@ -68,7 +68,11 @@ func (j *Job) takeFingerprint(ctx context.Context, program *shader.Program, opti
 	}
 	_, pictures := program.Read()
 	for _, picture := range pictures {
-		film.SumLayers(texels, picture.Layers)
+		layers, err := picture.Layers()
+		if err != nil {
+			return f, err
+		}
+		film.SumLayers(texels, layers)
 	}
 	f.Programs, f.Media = hexOf(programs), hexOf(texels)
 	return f, ctx.Err()

@@ -20,6 +20,8 @@ type Media struct {
 	Flip  bool // each picture's bottom row is at v = 0
 	// Load returns the layers, and a warning if they only stand in for what was asked for.
 	Load func() (layers []imageio.Picture, warning string, err error)
+	// Open, if set, reads the file, and starts another core on decoding it. It returns nil for a file that needs Load.
+	Open func() *Decoding
 	// NewPlayer, if set, may follow Load. Its player gives the one layer anew for each moment.
 	NewPlayer func() media.Player
 	File      string // what is played, if it is a file
@@ -34,8 +36,6 @@ type Media struct {
 	Supplied bool        // it is a picture or a video of the user's, and neither a stand-in nor a sound
 	Colour   *[4]float32 // set if it is made of this one colour
 	Keyboard bool
-
-	prefetch func() // may be nil
 }
 
 // Flat returns an input that is one colour all over.
@@ -85,7 +85,6 @@ type MediaKey struct {
 // Shared returns the media of a key, which load supplies the first time.
 func (b *Builder) Shared(key MediaKey, load loader) *Media {
 	if b.media[key] == nil {
-		prefetch, load := b.Options.prefetching(key, load)
 		b.media[key] = &Media{Name: key.Path, Shape: key.Shape, Flip: key.Flip, Supplied: key.Kind == "" && !media.IsAudio(key.Path), Load: func() ([]imageio.Picture, string, error) {
 			if kept := b.Options.Cache.get(key); kept != nil {
 				return kept()
@@ -103,7 +102,7 @@ func (b *Builder) Shared(key MediaKey, load loader) *Media {
 			}
 			b.Options.Cache.put(key, layers, warning)
 			return layers, warning, nil
-		}, prefetch: prefetch}
+		}}
 	}
 	return b.media[key]
 }
@@ -123,10 +122,14 @@ func (b *Builder) FileMedia(key MediaKey) *Media {
 	if b.isClip(key) {
 		return b.clipMedia(key)
 	}
-	return b.Shared(key, func() ([]imageio.Picture, string, error) {
+	m := b.Shared(key, func() ([]imageio.Picture, string, error) {
 		layers, err := b.Options.readLayers(key)
 		return layers, "", err
 	})
+	if key.Shape == texture.Flat && b.Options.Cache == nil {
+		m.Open = func() *Decoding { return b.Options.startDecoding(key) }
+	}
+	return m
 }
 
 // StandIn returns generated media that take the place of a file, with a warning.

@@ -85,13 +85,27 @@ func Decode(name string, data []byte) (Picture, error) {
 	return p, nil
 }
 
-// DecodeSmall is [Decode] for a PNG or a JPEG of at most so many pixels. It refuses any other file at once.
-func DecodeSmall(name string, data []byte, mostPixels int) (Picture, error) {
-	size, format, err := image.DecodeConfig(bytes.NewReader(data))
-	if err != nil || format != "png" && format != "jpeg" || size.Width > mostPixels/max(size.Height, 1) {
-		return Picture{}, fmt.Errorf("%s is not a small PNG or JPEG", name)
+// A Header tells what [Decode] will make of a file, unless the rest of it is damaged.
+type Header struct {
+	Width, Height int
+	Floats        bool
+}
+
+// ReadHeader reads that of a PNG or a JPEG. It returns false for any other file, or one whose header is damaged.
+func ReadHeader(data []byte) (Header, bool) {
+	config, tags := png.DecodeConfig, imagemeta.PNG
+	if !hasAt(data, 0, pngSignature) {
+		config, tags = jpeg.DecodeConfig, imagemeta.JPEG
 	}
-	return Decode(name, data)
+	size, err := config(bytes.NewReader(data))
+	if err != nil || CheckSize(int64(size.Width), int64(size.Height)) != nil {
+		return Header{}, false
+	}
+	if exifOrientations[exifTag(data, tags, "Orientation")].transpose {
+		size.Width, size.Height = size.Height, size.Width
+	}
+	model := size.ColorModel
+	return Header{size.Width, size.Height, model == color.Gray16Model || model == color.RGBA64Model || model == color.NRGBA64Model}, true
 }
 
 const radianceSignature = "#?" // the name of any program may follow

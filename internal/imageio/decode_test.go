@@ -18,6 +18,11 @@ func decoded(t *testing.T, file []byte) Picture {
 	if err != nil {
 		t.Fatal(err)
 	}
+	// Code is made for what the header says, before the texels are there.
+	header, ok := ReadHeader(file)
+	if known := hasAt(file, 0, pngSignature) || hasAt(file, 0, "\xff\xd8"); ok != known || ok && header != (Header{p.Width, p.Height, p.Floats != nil}) {
+		t.Errorf("a picture of %dx%d, with %d floats, has the header %+v, %t", p.Width, p.Height, len(p.Floats), header, ok)
+	}
 	return p
 }
 

@@ -178,7 +178,7 @@ type Program struct {
 
 	NumValues  int // every ID is below this
 	likelySize int // that of the program that this one is made from
-	made [NumOps]bool
+	made       [NumOps]bool
 	slabs
 	leaves valueTable
 }

@@ -63,11 +63,15 @@ func (r *Renderer) upload(picture *shader.Picture) (*playback, error) {
 	if found := stills.get(k); found != nil {
 		return &playback{surface: found}, nil
 	}
+	layers, err := picture.Layers()
+	if err != nil {
+		return nil, err
+	}
 	t, err := k.device.NewTexture(picture.Layout)
 	if err != nil {
 		return nil, err
 	}
-	if err := t.Fill(picture.Layers, picture.Media.Flip); err != nil {
+	if err := t.Fill(layers, picture.Media.Flip); err != nil {
 		return nil, err
 	}
 	// A key only has to differ from every other, and that is quicker than a digest of the texels.

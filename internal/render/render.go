@@ -102,7 +102,10 @@ func newRenderer(program *shader.Program, root *shader.Pass, output device.Outpu
 			return nil, err
 		}
 	}
-	return r, r.compile(func(t *target) bool { return t.Declared == nil })
+	if err := r.compile(func(t *target) bool { return t.Declared == nil }); err != nil {
+		return nil, err
+	}
+	return r, program.AwaitPictures()
 }
 
 // Compile makes the device's code for the declared passes. Otherwise each is compiled when it is first drawn, which a

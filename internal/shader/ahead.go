@@ -17,10 +17,9 @@ type earlyCheck struct {
 	budget   *budget.Budget
 }
 
-// workAhead has other cores load the media and check the buffers, before the compiler comes to them. Each piece of work
-// is small and has no effect, so one that is never wanted is dropped. One that fails is done again in its turn.
-func (c *compiler) workAhead() {
-	c.Shader.PrefetchMedia()
+// checkAhead has other cores check the buffers, before the compiler comes to them. Each check is small and has no effect,
+// so one that is never wanted is dropped. One that fails is done again in its turn.
+func (c *compiler) checkAhead() {
 	c.early = map[*host.Pass]func() earlyCheck{}
 	for _, source := range c.Shader.Buffers {
 		text, settings := c.text(source), c.Spec.Settings

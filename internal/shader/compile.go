@@ -24,6 +24,8 @@ type compiler struct {
 	budget   budget.Budget
 	sampled  map[*host.Channel]bool
 	early    map[*host.Pass]func() earlyCheck
+	// overlaps is set if a renderer will follow, and can make its code while the pictures are decoded.
+	overlaps bool
 }
 
 // newCompiler takes over a program that has its Spec, its Shader, its edit and its store.

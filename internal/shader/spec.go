@@ -101,8 +101,9 @@ func Compile(parsed *host.Shader, spec Spec) (*Program, error) {
 		return nil, err
 	}
 	c := newCompiler(&Program{Spec: spec, Shader: projected, store: newStore()}, nil)
+	c.overlaps = spec.Goal == ForPicture || spec.Goal == ForFilm
 	if spec.Goal != ForSound && spec.Goal != ForValue {
-		c.workAhead()
+		c.checkAhead()
 	}
 	p, err := c.run()
 	switch {

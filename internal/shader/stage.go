@@ -97,10 +97,12 @@ func (s *stage) sampler(name string, use tree.Expr, reads bool) (*texture.Sample
 		if s.sampled[input.Channel] = true; input.Warning != "" {
 			s.warn(diag.Warnf(diag.Channel, "%s", input.Warning))
 		}
+		sources := p.Checked.Sources
+		blame := func(err error) error { return diag.List{sources.Errorf(diag.Limit, use.Span(), "%v", err)} }
 		var err error
 		if b.Filter, b.Wrap = input.Filter, input.Wrap; input.Buffer != nil {
 			b.Pass = s.want(input.Buffer)
-		} else if b.Picture, err = s.load(input.Media); err != nil {
+		} else if b.Picture, err = s.load(input.Media, blame); err != nil {
 			return nil, err
 		}
 	}
@@ -136,7 +138,7 @@ func (s *stage) addUniform(lowered lower.Uniform) (err error) {
 		case input.Media != nil && u.Meaning == uniform.InputTimes:
 			source.Picture = &Picture{Media: input.Media}
 		case input.Media != nil:
-			if source.Picture, err = s.load(input.Media); err != nil {
+			if source.Picture, err = s.load(input.Media, nil); err != nil {
 				return err
 			}
 		case len(samplers) == 1:

@@ -16,6 +16,9 @@ import (
 // MaxTextureBytes bounds the memory of a shader's textures and buffers together.
 const MaxTextureBytes = 4 << 30
 
+// maxDecoding is how many of a shader's pictures may be decoded at once.
+const maxDecoding = 8
+
 // A store holds what a program has read. The programs that are made from it share it, so each file is read once, and
 // stays the same for them even if it changes on the disk.
 type store struct {
@@ -37,8 +40,9 @@ type Included struct {
 // A Picture is media that has been loaded.
 type Picture struct {
 	Media  *host.Media
-	Layers []imageio.Picture
 	Layout texture.Layout
+	// Layers waits for a picture that another core is decoding. That fails if the file is damaged past its header.
+	Layers func() ([]imageio.Picture, error)
 
 	warning string
 }
@@ -59,28 +63,66 @@ func (s *store) include(usual lang.Includer, name, from string) (lang.File, erro
 	return file, nil
 }
 
-// load reads media once, however many samplers it has.
-func (c *compiler) load(media *host.Media) (*Picture, error) {
+// load reads media once, however many samplers it has. Blame gives a place in the source to an error that comes
+// later. Without it, the texels are decoded now.
+func (c *compiler) load(media *host.Media, blame func(error) error) (*Picture, error) {
 	s := c.store
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	i := slices.IndexFunc(s.pictures, func(p *Picture) bool { return p.Media == media })
 	if i < 0 {
-		layers, warning, err := media.Load()
+		if !c.overlaps || len(s.pictures) >= maxDecoding {
+			blame = nil
+		}
+		p, err := openPicture(media, blame)
 		if err != nil {
 			return nil, err
 		}
-		layout := texture.LayoutOf(media.Shape, layers)
-		layout.Mipmapped = needsMipmaps(c.Shader, host.Input{Media: media})
-		if err := CheckMemory(s.bytes+layout.Bytes(), layout.Bytes()); err != nil {
+		p.Layout.Mipmapped = needsMipmaps(c.Shader, host.Input{Media: media})
+		bytes := p.Layout.Bytes()
+		if err := CheckMemory(s.bytes+bytes, bytes); err != nil {
 			return nil, fmt.Errorf("with %s the textures %w", media.Name, err)
 		}
-		i, s.pictures, s.bytes = len(s.pictures), append(s.pictures, &Picture{media, layers, layout, warning}), s.bytes+layout.Bytes()
+		i, s.pictures, s.bytes = len(s.pictures), append(s.pictures, p), s.bytes+bytes
 	}
 	if warning := s.pictures[i].warning; warning != "" {
 		c.warn(diag.Warnf(diag.Channel, "%s", warning))
 	}
 	return s.pictures[i], nil
+}
+
+func openPicture(media *host.Media, blame func(error) error) (*Picture, error) {
+	if media.Open != nil && blame != nil {
+		if decoding := media.Open(); decoding != nil {
+			return &Picture{Media: media, Layout: decoding.Layout, Layers: func() ([]imageio.Picture, error) {
+				layers, err := decoding.Layers()
+				if err != nil {
+					return nil, blame(err)
+				}
+				return layers, nil
+			}}, nil
+		}
+	}
+	layers, warning, err := media.Load()
+	if err != nil {
+		return nil, err
+	}
+	return &Picture{media, texture.LayoutOf(media.Shape, layers), func() ([]imageio.Picture, error) { return layers, nil }, warning}, nil
+}
+
+// AwaitPictures returns once all that the passes sample has been decoded. Only a program for the goal ForPicture or
+// ForFilm is made before that, and a renderer of it calls this.
+func (p *Program) AwaitPictures() error {
+	for _, pass := range p.All() {
+		for _, b := range pass.Bindings {
+			if b.Picture == nil {
+				continue
+			} else if _, err := b.Picture.Layers(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // CheckMemory returns an error, which continues a sentence, if textures of so many bytes are past the limit, or if

@@ -76,7 +76,8 @@ func sendTrial(j job, spec frameSpec) error {
 func digestOf(pictures []*shader.Picture) (digest string) {
 	for _, p := range pictures {
 		sum := crc32.NewIEEE()
-		film.SumLayers(sum, p.Layers)
+		layers, _ := p.Layers() // the description reports any error
+		film.SumLayers(sum, layers)
 		digest += fmt.Sprintln(p.Layout, p.Media.Flip, sum.Sum32())
 	}
 	return digest

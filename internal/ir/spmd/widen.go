@@ -48,7 +48,7 @@ type widener struct {
 	laneShift int // a lane's number has its part above so many bits
 	bits      []uint8
 	copies    []*ir.Value // by ID and part. The first part of an operand is itself
-	readers   []int32 // that are yet to be copied
+	readers   []int32     // that are yet to be copied
 	variables int32
 }
 
