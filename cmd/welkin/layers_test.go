@@ -29,7 +29,7 @@ var layers = [][]string{
 	{"internal/analysis"},
 	{"internal/studio", "internal/lsp", "internal/farm"},
 	{"internal/cli"},
-	{"cmd", root},
+	{"cmd", "tools", root},
 }
 
 func layerOf(path string) (layer int, folder string) {

@@ -18,7 +18,6 @@ const (
 var (
 	ballast   [3][]byte
 	lastSpare []byte
-	filler    []*byte
 )
 
 // PrepareHeap suits the heap to a process that compiles a shader as soon as it starts. It affects the whole process,
@@ -59,9 +58,9 @@ func PrepareHeap() {
 // fillSpans takes the two dozen page faults that huge pages cannot save. Go has begun a span for each size of object, in
 // small pages, and maps more memory to list the first of each size that fills.
 func fillSpans() {
-	for words := 2; words <= goPage/8; words += max(2, words/8) {
+	for words := 6; words <= goPage/8; words += max(2, words/8) {
 		for range goPage/(8*words) + 1 {
-			filler = make([]*byte, words)
+			runtime.KeepAlive(make([]*byte, words))
 		}
 	}
 }
