@@ -25,8 +25,15 @@ type verifier struct {
 	err      error
 }
 
+// require is small enough to be inlined, since tests verify every instruction after every pass.
 func (c *verifier) require(holds bool, v *Value, problem string) {
-	if !holds && c.err == nil {
+	if !holds {
+		c.fail(v, problem)
+	}
+}
+
+func (c *verifier) fail(v *Value, problem string) {
+	if c.err == nil {
 		c.err = fmt.Errorf("%s #%d %s", v.Op, v.ID, problem)
 	}
 }

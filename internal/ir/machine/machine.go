@@ -128,12 +128,7 @@ func (m *Machine) region(r *ir.Region) *ir.Value {
 func (m *Machine) move(v *ir.Value) {
 	result, x := m.of(v), m.of(v.Args[0])
 	// word finds what a lane addresses among size words.
-	word := func(lane, size int) int {
-		if x == nil {
-			return int(v.Aux)
-		}
-		return int(min(uint64(v.Aux)+uint64(x[lane]), uint64(size-1)))
-	}
+	word := func(lane, size int) int { return int(min(uint64(v.Aux)+uint64(x[lane]), uint64(size-1))) }
 	switch v.Op {
 	case ir.OpInput:
 		m.Input(v, result)
@@ -149,12 +144,20 @@ func (m *Machine) move(v *ir.Value) {
 			result[i] = buffer[word(i, len(buffer))]
 		}
 	case ir.OpLoad:
-		for i := range result {
-			result[i] = m.variables[v.Space][word(i, m.program.Vars[v.Space].Size)*m.lanes+i]
+		variable, size := m.variables[v.Space], m.program.Vars[v.Space].Size
+		if x == nil {
+			copy(result, variable[int(v.Aux)*m.lanes:])
+		}
+		for i := range x {
+			result[i] = variable[word(i, size)*m.lanes+i]
 		}
 	case ir.OpStore:
-		for i, stored := range m.of(v.Args[1]) {
-			m.variables[v.Space][word(i, m.program.Vars[v.Space].Size)*m.lanes+i] = stored
+		variable, size, stored := m.variables[v.Space], m.program.Vars[v.Space].Size, m.of(v.Args[1])
+		if x == nil {
+			copy(variable[int(v.Aux)*m.lanes:], stored)
+		}
+		for i := range x {
+			variable[word(i, size)*m.lanes+i] = stored[i]
 		}
 	}
 }
