@@ -45,7 +45,7 @@ func TestEndlessLoopIsBlamed(t *testing.T) {
 			source := ballast + mainImage(body)
 			line := 1 + strings.Count(source[:strings.Index(source, "// blamed")], "\n")
 			for _, s := range budgetSetups() {
-				_, err := s.draw(t, source, shadertest.Size(35, 2))
+				_, err := s.draw(t, loaded(source), shadertest.Size(35, 2))
 				if err == nil || !strings.HasPrefix(err.Error(), fmt.Sprintf("test.glsl:%d:", line)) || !strings.Contains(err.Error(), "16777216 steps") {
 					t.Errorf("%v: want an error at line %d, got %v", s, line, err)
 				}
@@ -85,11 +85,11 @@ func TestBudgetIsForEachQuad(t *testing.T) {
 			t.Fatal(err)
 		}
 		most := engine.Budget / price
-		pixels, err := s.draw(t, source, shadertest.Size(4, 1).AtIndex(most))
+		pixels, err := s.draw(t, loaded(source), shadertest.Size(4, 1).AtIndex(most))
 		if err != nil || float(pixels[0][0]) != float32(most) || float(pixels[3][0]) != -float32(most) {
 			t.Errorf("%v: %d passes of %d steps gave %v, %v", s, most, price, pixels, err)
 		}
-		if _, err := s.draw(t, source, shadertest.Size(4, 1).AtIndex(most+1)); err == nil {
+		if _, err := s.draw(t, loaded(source), shadertest.Size(4, 1).AtIndex(most+1)); err == nil {
 			t.Errorf("%v: %d passes of %d steps were allowed", s, most+1, price)
 		}
 	}
@@ -108,7 +108,7 @@ func TestMillionsOfSteps(t *testing.T) {
 		}
 	}
 	for _, s := range budgetSetups() {
-		if err := s.check(t, source, shadertest.Size(3, 1).AtIndex(passes), want); err != nil {
+		if err := s.check(t, loaded(source), shadertest.Size(3, 1).AtIndex(passes), want); err != nil {
 			t.Error(err)
 		}
 	}
@@ -175,7 +175,7 @@ func TestEndlessLoopAtTheEdgeIsReported(t *testing.T) {
 	t.Parallel()
 	source := ballast + mainImage("while (p.x == 2.5) { BALLAST } o = dFdx(o);")
 	for _, s := range budgetSetups() {
-		if _, err := s.draw(t, source, shadertest.Size(3, 1)); err == nil || !strings.Contains(err.Error(), "endless") {
+		if _, err := s.draw(t, loaded(source), shadertest.Size(3, 1)); err == nil || !strings.Contains(err.Error(), "endless") {
 			t.Errorf("%v: got %v", s, err)
 		}
 	}

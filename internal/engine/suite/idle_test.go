@@ -37,7 +37,7 @@ func TestLoopsThatGoIdle(t *testing.T) {
 				}
 			})
 		}}
-		if _, err := counting.draw(t, source, frameFor(0)); err != nil || exits > 1 != leavesEarly {
+		if _, err := counting.draw(t, loaded(source), frameFor(0)); err != nil || exits > 1 != leavesEarly {
 			t.Errorf("%s: the loop has %d exits (%v)", body, exits, err)
 		}
 	}

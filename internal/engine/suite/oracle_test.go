@@ -34,10 +34,10 @@ func TestRandomProgramsAgainstOracle(t *testing.T) {
 
 func compareWithOracle(t *testing.T, seed uint64) []pixel {
 	source, main := integerProgram(seed)
-	frame := frameFor(seed)
+	frame, p := frameFor(seed), loaded(source)
 	want := oracleDraw(main, frame)
 	for _, s := range setups(seed) {
-		if err := s.check(t, source, frame, want); err != nil {
+		if err := s.check(t, p, frame, want); err != nil {
 			t.Fatalf("at frame %d: %v\n%s", frame.Index, err, source)
 		}
 	}

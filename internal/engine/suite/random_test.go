@@ -63,13 +63,14 @@ func TestRegressions(t *testing.T) {
 // compareRandomProgram returns the picture, and whether any call outlived the optimiser.
 func compareRandomProgram(t *testing.T, seed uint64) (want []pixel, calls bool) {
 	source, frame := randomProgram(seed), frameFor(seed)
-	want, err := reference.draw(t, source, frame)
+	program := loaded(source)
+	want, err := reference.draw(t, program, frame)
 	if err != nil {
 		t.Fatalf("%v\n%s", err, source)
 	}
 	for _, s := range setups(seed) {
 		s.inspect = func(p *ir.Program) { calls = calls || !s.unoptimised && len(p.Funcs) > 1 }
-		if err := s.check(t, source, frame, want); err != nil {
+		if err := s.check(t, program, frame, want); err != nil {
 			t.Logf("%v\n%s", err, source)
 			source = shrink(source, func(source string) bool { return disagreement(t, s, source, frame) != nil })
 			t.Fatalf("shrunk, at frame %d: %v\n%s", frame.Index, disagreement(t, s, source, frame), source)
@@ -80,8 +81,8 @@ func compareRandomProgram(t *testing.T, seed uint64) (want []pixel, calls bool) 
 
 // disagreement is nil for a program that the reference cannot draw.
 func disagreement(t *testing.T, s setup, source string, frame render.Frame) error {
-	if want, err := reference.draw(t, source, frame); err == nil {
-		return s.check(t, source, frame, want)
+	if want, err := reference.draw(t, loaded(source), frame); err == nil {
+		return s.check(t, loaded(source), frame, want)
 	}
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"math"
 	"os"
 	"runtime/debug"
+	"sync"
 	"testing"
 
 	"github.com/welkin-gfx/welkin/internal/device/cpu"
@@ -22,6 +23,7 @@ import (
 	"github.com/welkin-gfx/welkin/internal/engine/jit"
 	"github.com/welkin-gfx/welkin/internal/ir"
 	"github.com/welkin-gfx/welkin/internal/render"
+	"github.com/welkin-gfx/welkin/internal/shader"
 	"github.com/welkin-gfx/welkin/internal/shadertest"
 )
 
@@ -120,15 +122,30 @@ func (p pixel) String() string {
 
 func float(bits uint32) float32 { return math.Float32frombits(bits) }
 
+// A program is a source that goes through the front end once, however many setups draw it.
+type program func() (*shader.Program, error)
+
+func loaded(source string) program {
+	return sync.OnceValues(func() (*shader.Program, error) { return shadertest.Load(source) })
+}
+
 // draw returns a frame's pixels, from the bottom row up. A panic is an error, so that its cause can be shrunk.
-func (s setup) draw(t testing.TB, source string, frame render.Frame) (pixels []pixel, err error) {
+func (s setup) draw(t testing.TB, load program, frame render.Frame) (pixels []pixel, err error) {
 	defer func() {
 		if r := recover(); r != nil {
 			err = fmt.Errorf("panic: %v\n%s", r, debug.Stack())
 		}
 	}()
-	picture, err := shadertest.Try(t, source, frame, s.options())
+	p, err := load()
 	if err != nil {
+		return nil, err
+	}
+	r, err := render.New(p, s.options())
+	if err != nil {
+		return nil, err
+	}
+	picture := r.NewPicture(frame.Width, frame.Height)
+	if err := r.Draw(t.Context(), frame, picture); err != nil {
 		return nil, err
 	}
 	pixels = make([]pixel, frame.Width*frame.Height)
@@ -142,8 +159,8 @@ func (s setup) draw(t testing.TB, source string, frame render.Frame) (pixels []p
 }
 
 // check says how a setup's picture differs from the wanted one, if it does.
-func (s setup) check(t testing.TB, source string, frame render.Frame, want []pixel) error {
-	got, err := s.draw(t, source, frame)
+func (s setup) check(t testing.TB, load program, frame render.Frame, want []pixel) error {
+	got, err := s.draw(t, load, frame)
 	if err != nil {
 		return fmt.Errorf("%v: %w", s, err)
 	}
@@ -159,12 +176,13 @@ func (s setup) check(t testing.TB, source string, frame render.Frame, want []pix
 // drawEverywhere returns the picture that all setups agree on.
 func drawEverywhere(t testing.TB, source string, frame render.Frame) []pixel {
 	t.Helper()
-	want, err := reference.draw(t, source, frame)
+	p := loaded(source)
+	want, err := reference.draw(t, p, frame)
 	if err != nil {
 		t.Fatalf("%v\n%s", err, source)
 	}
 	for _, s := range setups(0) {
-		if err := s.check(t, source, frame, want); err != nil {
+		if err := s.check(t, p, frame, want); err != nil {
 			t.Fatalf("%v\n%s", err, source)
 		}
 	}
