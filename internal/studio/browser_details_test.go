@@ -53,6 +53,30 @@ func TestInTheBrowserACompletedNameCompiles(t *testing.T) {
 	}
 }
 
+func TestInTheBrowserALateCompletionStaysOutOfAnotherTab(t *testing.T) {
+	inFolder(t, "a.glsl", "#include \"b.glsl\"\n"+simple, "b.glsl", "// notes")
+	p := visitPaused(t, serve(t, studio.Config{Input: "a.glsl"}))
+	p.await(`(() => {
+		const send = WebSocket.prototype.send;
+		WebSocket.prototype.send = function (message) {
+			if (!String(message).includes('"complete"')) return send.call(this, message);
+			window.release = () => {
+				this.addEventListener("message", async ({data}) => {
+					const text = typeof data === "string" ? data : await new Response(data).text();
+					if (text.includes("wkLuminance")) setTimeout(() => requestAnimationFrame(() => window.answered = true), 100);
+				});
+				send.call(this, message);
+			};
+		};
+		return true;
+	})()`)
+	p.extend("+wk")
+	p.await(`window.release`)
+	p.await(`($("#tabs button:last-child").click(), release(), true)`)
+	p.await(`window.answered`)
+	p.await(`!$(".cm-tooltip-autocomplete")`)
+}
+
 func TestInTheBrowserSavingKeepsTheTimeAndTellsTheTruth(t *testing.T) {
 	inFolder(t)
 	server := must(studio.Listen(studio.Config{Input: "<stdin>", Text: []byte(simple)}))

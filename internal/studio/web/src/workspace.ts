@@ -105,7 +105,11 @@ export class Workspace {
 
   show(tab: Tab): void {
     if (tab === this.active) return;
-    if (this.active) this.active.scroll = this.view.scrollSnapshot();
+    if (this.active) {
+      // Setting the selection ends any completion or hover that is under way. Its answer would land in the next tab.
+      this.view.dispatch({ selection: this.view.state.selection });
+      this.active.scroll = this.view.scrollSnapshot();
+    }
     this.active = tab;
     this.view.setState(tab.state);
     if (tab.scroll) this.view.dispatch({ effects: tab.scroll });
