@@ -19,6 +19,8 @@ type Builder struct {
 	// much quicker than the table that has the others.
 	firstUsers []*Value
 	seen       valueTable
+	calls      map[callKey]*Value // of pure functions
+	pureFuncs  pureFuncs
 	slots      slots
 
 	spare [][]*Value // the emptied Code of blocks that left no trace
@@ -48,7 +50,7 @@ func (b *Builder) newValue(op Op, typ Type) *Value {
 
 // NewBuilder returns a builder that adds to p.
 func NewBuilder(p *Program, optimise bool) *Builder {
-	return &Builder{Program: p, optimise: optimise, seen: valueTable{room: p.likelySize / 6}}
+	return &Builder{Program: p, optimise: optimise, seen: valueTable{room: p.likelySize / 6}, calls: map[callKey]*Value{}, pureFuncs: pureFuncs{}}
 }
 
 // Reachable reports whether control can arrive at the next instruction. If not, none may be added.

@@ -46,7 +46,14 @@ func (b *Builder) Func(name string, params, results []Type, body func(params []*
 // Call calls a function, and returns the call, which has the results.
 func (b *Builder) Call(f *Func, args []*Value) *Value {
 	b.charge(Merges, len(args))
+	key, shared := keyOfCall(f, args), b.optimise && b.pureFuncs.has(f)
+	if earlier := b.calls[key]; earlier != nil && earlier.Region.open && slices.Equal(earlier.Inputs, args) {
+		return earlier
+	}
 	v := b.control(OpCall)
+	if shared {
+		b.calls[key] = v
+	}
 	v.Callee, v.Inputs = f, args
 	for i, result := range f.Root.Results {
 		v.Results = b.extend(v.Results, b.phi(OpResult, result.Type, i, b.region), len(f.Root.Results))

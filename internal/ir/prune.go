@@ -1,10 +1,13 @@
 package ir
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // Prune removes, in place, all that no output depends on: instructions, parameters, results, stores
-// to variables that are never read, whole constructs and functions. A loop with no known bound is
-// kept, since it may be the one that never ends.
+// to words that are never read, whole constructs, calls and functions. A loop with no known bound is
+// kept, since it may be the one that never ends. So is main's signature.
 //
 // Everything starts dead, and life spreads backwards from the outputs: to operands, from an instruction
 // to the construct around it, and from a construct to the jumps that leave it.
@@ -15,14 +18,17 @@ func (p *Program) Prune() {
 		owners: make([]*Value, p.NumValues),
 		stores: make([][]*Value, len(p.Vars)),
 		calls:  make([][]*Value, len(p.Funcs)),
+		words:  map[word][]*Value{},
 		roots:  make(map[*Value]*Func, len(p.Funcs)),
+		pure:   pureFuncs{},
 	}
-	m.mark(p.Main().Root)
-	reached := make([]bool, len(p.Funcs))
-	reached[p.Main().Index] = true
+	main := p.Main()
+	m.mark(main.Root)
+	m.markAll(main.Params)
+	m.markAll(main.Root.Results)
 	for _, f := range slices.Backward(p.Funcs) {
-		if reached[f.Index] {
-			m.survey(f, reached)
+		if f == main || m.calls[f.Index] != nil {
+			m.survey(f)
 		}
 	}
 	for len(m.work) > 0 {
@@ -42,19 +48,32 @@ func (p *Program) Prune() {
 	}
 
 	p.Funcs = slices.DeleteFunc(p.Funcs, func(f *Func) bool { return !m.live[f.Root.ID] })
-	for i, f := range p.Funcs {
-		f.Index = i
-		m.sweep(f.Root.Body)
+	// A call is swept while its callee still has its whole signature.
+	for i, f := range slices.Backward(p.Funcs) {
+		f.Index, f.Params = i, renumber(m.keep(f.Params, f.Params))
+		m.sweepConstruct(f.Root)
 	}
 }
+
+// A word is one of a variable's.
+type word struct {
+	variable int32
+	offset   uint32
+}
+
+// anyWord is the offset for a store with an index, and for a declaration. Every load of the variable needs those.
+const anyWord = math.MaxUint32
 
 type marker struct {
 	live   []bool
 	work   []*Value
-	owners []*Value   // of each loop parameter and result
-	stores [][]*Value // of each variable, with its declarations
+	owners []*Value // of each parameter and result
+	// Stores stay in these until a load marks them.
+	stores [][]*Value // by variable
+	words  map[word][]*Value
 	calls  [][]*Value // of each function
 	roots  map[*Value]*Func
+	pure   pureFuncs
 }
 
 func (m *marker) mark(v *Value) {
@@ -70,60 +89,80 @@ func (m *marker) markAll(values []*Value) {
 	}
 }
 
-func (m *marker) survey(f *Func, reached []bool) {
+func (m *marker) survey(f *Func) {
 	m.roots[f.Root] = f
+	m.own(f.Root, f.Params, f.Root.Results)
 	f.Root.Body.Walk(func(v *Value) {
 		switch {
 		case v.Op == OpOutput, v.Op == OpLoop && v.Trips == 0:
 			m.mark(v)
 		case v.Op == OpStore, v.Op == OpDeclare:
-			m.stores[v.Space] = append(m.stores[v.Space], v)
+			at := word{v.Space, v.Aux}
+			if v.Op == OpDeclare || v.Args[0] != nil {
+				at.offset = anyWord
+			}
+			m.stores[v.Space], m.words[at] = append(m.stores[v.Space], v), append(m.words[at], v)
 		case v.Op == OpCall:
-			reached[v.Callee.Index] = true
 			m.calls[v.Callee.Index] = append(m.calls[v.Callee.Index], v)
 		}
 		if v.Control != nil {
-			for _, phi := range v.Params {
-				m.owners[phi.ID] = v
-			}
-			for _, phi := range v.Results {
-				m.owners[phi.ID] = v
-			}
+			m.own(v, v.Params, v.Results)
 		}
 	})
+}
+
+func (m *marker) own(owner *Value, params, results []*Value) {
+	for _, phi := range params {
+		m.owners[phi.ID] = owner
+	}
+	for _, phi := range results {
+		m.owners[phi.ID] = owner
+	}
 }
 
 // spread marks what an instruction needs besides its arguments.
 func (m *marker) spread(v *Value) {
 	switch owner := m.owners[v.ID]; {
-	case v.Op == OpLoad:
+	case v.Op == OpLoad && v.Args[0] != nil:
 		m.markAll(m.stores[v.Space])
 		m.stores[v.Space] = nil
+	case v.Op == OpLoad:
+		for _, at := range [...]word{{v.Space, v.Aux}, {v.Space, anyWord}} {
+			m.markAll(m.words[at])
+			delete(m.words, at)
+		}
 	case v.Op == OpCall:
-		m.markAll(v.Inputs)
 		m.mark(v.Callee.Root)
+		for i, param := range v.Callee.Params {
+			if m.live[param.ID] {
+				m.mark(v.Inputs[i])
+			}
+		}
 	case v.Op.IsConstruct():
 		m.markAll(v.Breaks)
 		if v.Op == OpLoop && v.Repeat() != nil {
 			m.mark(v.Repeat())
 		}
-		// A live function keeps its signature and all its calls.
-		if f := m.roots[v]; f != nil {
+		if f := m.roots[v]; f != nil && m.calls[f.Index] != nil && !m.pure.has(f) {
 			m.markAll(m.calls[f.Index])
-			m.markAll(v.Results)
-			for _, jump := range v.Breaks {
-				m.markAll(jump.Inputs)
-			}
 		}
-	case v.Op == OpResult && owner != nil:
-		m.mark(owner)
+	case v.Op == OpResult:
+		if m.mark(owner); owner.Op == OpCall {
+			m.mark(owner.Callee.Root.Results[v.Aux])
+		}
 		for _, jump := range owner.Breaks {
 			m.mark(jump.Inputs[v.Aux])
 		}
-	case v.Op == OpParam && owner != nil:
+	case v.Op == OpParam && owner.Op == OpLoop:
 		m.mark(owner.Inputs[v.Aux])
 		if repeat := owner.Repeat(); repeat != nil {
 			m.mark(repeat.Inputs[v.Aux])
+		}
+	case v.Op == OpParam:
+		for _, call := range m.calls[m.roots[owner].Index] {
+			if m.live[call.ID] {
+				m.mark(call.Inputs[v.Aux])
+			}
 		}
 	}
 }
@@ -131,24 +170,29 @@ func (m *marker) spread(v *Value) {
 func (m *marker) sweep(r *Region) {
 	r.Code = slices.DeleteFunc(r.Code, func(v *Value) bool { return !m.live[v.ID] })
 	for _, v := range r.Code {
-		if !v.Op.IsConstruct() {
-			continue
+		if v.Op.IsConstruct() {
+			m.sweepConstruct(v)
+		} else if v.Op == OpCall {
+			v.Inputs, v.Results = m.keep(v.Inputs, v.Callee.Params), renumber(m.keep(v.Results, v.Callee.Root.Results))
 		}
-		for _, jump := range v.Breaks {
-			jump.Inputs = m.keep(jump.Inputs, v.Results)
+	}
+}
+
+func (m *marker) sweepConstruct(v *Value) {
+	for _, jump := range v.Breaks {
+		jump.Inputs = m.keep(jump.Inputs, v.Results)
+	}
+	v.Results = renumber(m.keep(v.Results, v.Results))
+	if v.Op == OpLoop {
+		if repeat := v.Repeat(); repeat != nil {
+			repeat.Inputs = m.keep(repeat.Inputs, v.Params)
 		}
-		v.Results = renumber(m.keep(v.Results, v.Results))
-		if v.Op == OpLoop {
-			if repeat := v.Repeat(); repeat != nil {
-				repeat.Inputs = m.keep(repeat.Inputs, v.Params)
-			}
-			v.Inputs = m.keep(v.Inputs, v.Params)
-			v.Params = renumber(m.keep(v.Params, v.Params))
-		}
-		m.sweep(v.Body)
-		if v.Else != nil {
-			m.sweep(v.Else)
-		}
+		v.Inputs = m.keep(v.Inputs, v.Params)
+		v.Params = renumber(m.keep(v.Params, v.Params))
+	}
+	m.sweep(v.Body)
+	if v.Else != nil {
+		m.sweep(v.Else)
 	}
 }
 

@@ -9,6 +9,8 @@ type valueTable struct {
 	room    int // how many values to expect
 }
 
+const golden = 0x9e3779b97f4a7c15 // a multiplier that scatters bits
+
 func idOf(v *Value) uint64 {
 	if v == nil {
 		return 0
@@ -25,7 +27,6 @@ func (t *valueTable) find(op Op, typ Type, space int32, aux uint32, x, y, z *Val
 	if 2*t.used >= len(t.entries) {
 		t.grow()
 	}
-	const golden = 0x9e3779b97f4a7c15
 	hash := (uint64(op)|uint64(aux)<<8|uint64(space)<<40)*golden + (idOf(x) ^ idOf(y)<<21 ^ idOf(z)<<42)
 	for i := (hash ^ hash>>32) * golden >> 32; ; i++ {
 		entry := &t.entries[i&uint64(len(t.entries)-1)]

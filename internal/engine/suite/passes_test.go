@@ -114,3 +114,24 @@ func TestABuiltInStaysOneOpUntilTheTargetChooses(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyPureCallsAreSharedAndDropped(t *testing.T) {
+	t.Parallel()
+	const calls = "float a = f(p.x); f(p.y); if (p.y > 3.) o.y = f(p.x) + f(a); o.z = f(a); o.x = a + g;"
+	for effect, want := range map[string]int{
+		"":                            3, // f(a) in the branch cannot serve the one after it
+		"g += x;":                     5,
+		"x += dFdx(x);":               5,
+		"while (x > 2.) { x -= 1.; }": 5,
+	} {
+		source := "float g; float f(float x) { " + effect + strings.Repeat("x = sin(x) + 2.;", 300) + " return x; }\n" + mainImage(calls)
+		r := record(reference.Engine)
+		if _, err := engine.Compile(r, lowered(t, source), true, nil); err != nil {
+			t.Fatal(err)
+		}
+		if got := strings.Count(r.texts["optimise"], "call f"); got != want {
+			t.Errorf("with %q, %d calls are left, want %d", effect, got, want)
+		}
+		drawEverywhere(t, source, frameFor(1))
+	}
+}
