@@ -10,7 +10,7 @@ import (
 // A Target is what the last passes need to know of a back end that makes machine code.
 type Target struct {
 	// Native builds the target's own form of a compound op, or returns nil if it has none. It may be nil.
-	Native func(b *ir.Builder, op ir.Op, x *ir.Value) *ir.Value
+	Native func(*ir.Builder, *ir.Value) *ir.Value
 	// Select marks the runs of ops that one instruction can do. It may be nil.
 	Select func(*ir.Program)
 	// Parts returns how many vectors to a packet suit a program, a power of two.

@@ -64,6 +64,14 @@ func Apply(op Op, dst, a, b, c []uint32) {
 		for i := range dst {
 			dst[i] = narrow(wide(choose(truth(wide(a[i]) > wide(b[i])), a[i], b[i])))
 		}
+	case OpMinNum, OpMaxNum:
+		for i := range dst {
+			x, y := wide(a[i]), wide(b[i])
+			if y != y || op == OpMinNum && x < y || op == OpMaxNum && x > y {
+				y = x
+			}
+			dst[i] = narrow(y)
+		}
 	case OpFloor:
 		for i := range dst {
 			dst[i] = narrow(math.Floor(wide(a[i])))

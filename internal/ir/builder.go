@@ -138,6 +138,9 @@ func (b *Builder) Op3(op Op, x, y, z *Value) *Value {
 		return b.Const(typ, Fold(op, x.Aux, auxOf(y), auxOf(z)))
 	}
 	if b.optimise {
+		if op.readsFloats() {
+			x, y, z = withoutCanon(x), withoutCanon(y), withoutCanon(z)
+		}
 		if op.IsCommutative() && precedes(y, x) {
 			x, y = y, x
 		}
@@ -153,6 +156,14 @@ func auxOf(v *Value) uint32 {
 		return 0
 	}
 	return v.Aux
+}
+
+// withoutCanon serves an op that reads v as a float, and so does what a Canon would.
+func withoutCanon(v *Value) *Value {
+	if v != nil && v.Op == OpCanon {
+		return v.Args[0]
+	}
+	return v
 }
 
 // precedes orders the arguments of a commutative op, with a constant last.
@@ -198,7 +209,9 @@ func (b *Builder) pure(op Op, typ Type, space int32, aux uint32, x, y, z *Value)
 			}
 		}
 	}
-	v.NotNaN = neverNaN(v)
+	if v.Facts = factsOf(v); v.Is(NotNaN) {
+		v.Facts |= Quiet
+	}
 	home := b.region
 	if b.optimise {
 		*entry = v

@@ -17,8 +17,12 @@ const (
 var exp2Series = [...]float32{1.8669525e-03, 9.017481e-03, 5.5799514e-02, 2.401646e-01, 6.931513e-01, 1}
 
 // formula spells out a compound op in simple ones.
-func (b *Builder) formula(op Op, x *Value) *Value {
-	if op == OpFToISat {
+func (b *Builder) formula(v *Value) *Value {
+	x, y := v.Args[0], v.Args[1]
+	switch v.Op {
+	case OpMinNum, OpMaxNum:
+		return b.Canon(b.Select(b.IsNaN(y), x, b.Op2(v.Op.Unguarded(), x, y)))
+	case OpFToISat:
 		saturated := b.Select(b.FLe(b.Float(0x1p31), x), b.Int(math.MaxInt32), b.FToI(x))
 		return b.Select(b.IsNaN(x), b.Int(0), saturated)
 	}
@@ -59,7 +63,7 @@ func saturatedInteger(x float64) uint32 {
 
 // Expand replaces each compound op, in place, with what native builds for it. Where native is nil or
 // returns nil, the op gets its formula.
-func (p *Program) Expand(native func(b *Builder, op Op, x *Value) *Value) {
+func (p *Program) Expand(native func(*Builder, *Value) *Value) {
 	b := &Builder{Program: p, optimise: true}
 	var expanded []*Value // nil until there is something to replace
 	replacement := func(v *Value) *Value {
@@ -68,7 +72,9 @@ func (p *Program) Expand(native func(b *Builder, op Op, x *Value) *Value) {
 		}
 		return v
 	}
-	spare := make([]*Value, 0, 16)
+	// In a region of its own, the builder can hoist nothing away from its place.
+	b.top = &Region{open: true, Code: make([]*Value, 0, 16)}
+	b.region = b.top
 	var rewrite func(r *Region)
 	rewrite = func(r *Region) {
 		old, size := r.Code, r.Size()
@@ -90,14 +96,13 @@ func (p *Program) Expand(native func(b *Builder, op Op, x *Value) *Value) {
 			if expanded == nil {
 				expanded = make([]*Value, p.NumValues)
 			}
-			// In a region of its own, the builder can hoist nothing away from here.
-			b.top = &Region{open: true, Code: spare[:0]}
-			if b.region = b.top; native != nil {
-				expanded[v.ID] = native(b, v.Op, v.Args[0])
+			if b.top.Code = b.top.Code[:0]; native != nil {
+				expanded[v.ID] = native(b, v)
 			}
 			if expanded[v.ID] == nil {
-				expanded[v.ID] = b.formula(v.Op, v.Args[0])
+				expanded[v.ID] = b.formula(v)
 			}
+			expanded[v.ID].Facts |= v.Facts
 			for _, part := range b.top.Code {
 				p.add(r, part)
 			}

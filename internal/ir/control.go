@@ -268,11 +268,11 @@ func (b *Builder) join(exit *Label) {
 			}
 		} else if merged == nil {
 			merged = b.phi(OpResult, values[0].Type, len(v.Results), b.region)
-			merged.NotNaN = true
+			merged.Facts = values[0].Facts
 			v.Results = b.extend(v.Results, merged, len(changed)-row)
 			for column, jump := range v.Breaks {
 				jump.Inputs = b.extend(jump.Inputs, values[column], len(changed)-row)
-				merged.NotNaN = merged.NotNaN && values[column].NotNaN
+				merged.Facts &= values[column].Facts
 			}
 		}
 		b.Set(slot, merged)

@@ -34,7 +34,7 @@ type Value struct {
 	Op     Op
 	Type   Type
 	Fixed  bool // a pure function of constants and buffers, so the same all through a frame
-	NotNaN bool
+	Facts  Facts
 	ID     int32
 	Aux    uint32 // a constant's bits, an offset, a plane, a pattern or a weight: see each op. A JIT may mark a lanewise op here
 	Space  int32  // which variable, buffer or part of a packet
@@ -142,9 +142,6 @@ func (v *Value) Repeat() *Value {
 // IsConst reports whether v is the constant with these bits.
 func (v *Value) IsConst(bits uint32) bool { return v.Op == OpConst && v.Aux == bits }
 
-// TestsNaN reports whether v is x != x.
-func (v *Value) TestsNaN(x *Value) bool { return v.Op == OpFNe && v.Args[0] == x && v.Args[1] == x }
-
 // A Func is a function. There is no recursion.
 type Func struct {
 	Name   string
@@ -246,7 +243,7 @@ func (p *Program) Leaf(op Op, typ Type, space int32, aux uint32) *Value {
 	if v == nil {
 		v = p.NewValue(op, typ)
 		v.Space, v.Aux, v.Fixed = space, aux, true
-		v.NotNaN = op == OpConst && aux&^signBit <= infinity
+		v.Facts = factsOfLeaf(v)
 		*entry = v
 	}
 	return v

@@ -22,9 +22,11 @@ const (
 	OpFNMA // -(a*b) + c
 	OpFNMS // -(a*b) - c
 	OpSqrt
-	OpExp2 // compound; exact at the integers
-	OpFMin // a < b ? a : b
-	OpFMax // a > b ? a : b
+	OpExp2   // compound; exact at the integers
+	OpFMin   // a < b ? a : b
+	OpFMax   // a > b ? a : b
+	OpMinNum // compound; a if b is NaN, and otherwise OpFMin
+	OpMaxNum
 	OpFloor
 	OpCeil
 	OpTrunc
@@ -108,6 +110,7 @@ var ops = [NumOps]opInfo{
 	OpFNMA: {"fnma", 3, 1, true}, OpFNMS: {"fnms", 3, 1, true},
 	OpSqrt: {"sqrt", 1, 6, false}, OpExp2: {"exp2", 1, 12, false},
 	OpFMin: {"fmin", 2, 1, false}, OpFMax: {"fmax", 2, 1, false},
+	OpMinNum: {"minnum", 2, 3, false}, OpMaxNum: {"maxnum", 2, 3, false},
 	OpFloor: {"floor", 1, 1, false}, OpCeil: {"ceil", 1, 1, false},
 	OpTrunc: {"trunc", 1, 1, false}, OpRound: {"round", 1, 1, false},
 	OpCanon: {"canon", 1, 0, false},
@@ -148,7 +151,7 @@ func (op Op) Cost() int { return int(ops[op].cost) }
 
 // Size is how many simple ops the op stands for. It is more than 1 only for a compound op.
 func (op Op) Size() int {
-	if op == OpExp2 || op == OpFToISat {
+	if op == OpExp2 || op == OpFToISat || op == OpMinNum || op == OpMaxNum {
 		return op.Cost()
 	}
 	return 1
@@ -161,6 +164,17 @@ func (op Op) IsFused() bool       { return op >= OpFMA && op <= OpFNMS }
 func (op Op) IsComparison() bool  { return op >= OpFEq && op <= OpLt }
 func (op Op) IsLanewise() bool    { return op >= OpFAdd && op <= OpSelect }
 func (op Op) IsConstruct() bool   { return op >= OpBlock && op <= OpLoop }
+
+// readsFloats reports whether the op sees only the values of its arguments, and not their bits.
+func (op Op) readsFloats() bool { return op.IsArithmetic() || op >= OpFEq && op <= OpFNotLe }
+
+// Unguarded returns the OpFMin of OpMinNum and the OpFMax of OpMaxNum, or OpInvalid for any other op.
+func (op Op) Unguarded() Op {
+	if op != OpMinNum && op != OpMaxNum {
+		return OpInvalid
+	}
+	return op - OpMinNum + OpFMin
+}
 
 var opposites = [NumOps]Op{
 	OpFEq: OpFNe, OpFNe: OpFEq, OpFLt: OpFNotLt, OpFNotLt: OpFLt, OpFLe: OpFNotLe, OpFNotLe: OpFLe,

@@ -9,7 +9,7 @@ const (
 )
 
 // simplify returns something cheaper than op(x, y, z), or nil. Every rule keeps every bit of the
-// result for every input: x+0 stays, since it turns -0 into 0, and so does x*0.
+// result for every input: x+0 stays where it may turn -0 into 0, and x*0 always does.
 func (b *Builder) simplify(op Op, x, y, z *Value) *Value {
 	switch {
 	case op == OpSelect:
@@ -30,11 +30,10 @@ func (b *Builder) simplifyFloat(op Op, x, y *Value) *Value {
 	switch op {
 	case OpFAdd:
 		switch {
-		case y.IsConst(signBit):
+		case y.IsConst(signBit), y.IsConst(0) && x.Is(NotMinusZero):
 			return b.Canon(x)
-		case y.IsConst(0) && x.Op == OpFAdd && absorbsZero(x.Args[1]):
-			return x
-		case absorbsZero(y) && x.Op == OpFAdd && x.Args[1].IsConst(0):
+		case y.Is(NotMinusZero) && x.Op == OpFAdd && x.Args[1].IsConst(0):
+			// This sum is the same for either zero. So the offsets of nested filters come to fewer texels.
 			return b.FAdd(x.Args[0], y)
 		case y.Op == OpNeg:
 			return b.FSub(x, y.Args[0])
@@ -64,8 +63,16 @@ func (b *Builder) simplifyFloat(op Op, x, y *Value) *Value {
 		if exponent := y.Aux &^ signBit >> 23; y.Op == OpConst && y.Aux&mantissa == 0 && exponent >= 1 && exponent <= 253 {
 			return b.FMul(x, b.FDiv(b.Float(1), y))
 		}
+	case OpMinNum, OpMaxNum:
+		// FMin and FMax already ignore a NaN in their first operand.
+		if y.Is(NotNaN) {
+			return b.Op2(op.Unguarded(), x, y)
+		} else if x.Is(NotNaN) && equalMeansSame(x, y) {
+			return b.Op2(op.Unguarded(), y, x)
+		}
 	case OpCanon:
-		if x.Op.IsArithmetic() || x.Op == OpIToF {
+		// Machine code mends a NaN that can be seen. That is cheaper after a choice than for each thing chosen.
+		if x.Is(Canonical) && x.Op != OpSelect && x.Op != OpResult {
 			return x
 		}
 	case OpFloor, OpCeil, OpTrunc, OpRound:
@@ -79,16 +86,11 @@ func (b *Builder) simplifyFloat(op Op, x, y *Value) *Value {
 	case OpAbs:
 		if x.Op == OpNeg || x.Op == OpAbs {
 			return b.Abs(x.Args[0])
+		} else if x.Is(Canonical | plus) {
+			return x
 		}
 	}
 	return nil
-}
-
-// absorbsZero reports whether c is a constant that gives no sum of -0, not even by underflow. Then to add 0 before or
-// after it changes nothing, so the offsets of nested filters come to fewer texels.
-func absorbsZero(c *Value) bool {
-	const leastExponent = 1 + mantissaBits + 1
-	return c.IsConst(0) || c.Op == OpConst && c.Aux&infinity >= leastExponent<<mantissaBits
 }
 
 // simplifyFused moves negations into the op, whose four forms are numbered by their two signs.
@@ -208,7 +210,7 @@ func (b *Builder) simplifyComparison(op Op, x, y *Value) *Value {
 	switch {
 	case x == y && (op == OpEq || op == OpLt):
 		return b.Bool(op == OpEq)
-	case x == y && op == OpFNe && x.NotNaN:
+	case x == y && op == OpFNe && x.Is(NotNaN):
 		return b.Bool(false)
 	case x.Op == OpSelect && y.Op == OpConst && x.Args[1].Op == OpConst && x.Args[2].Op == OpConst:
 		return b.Select(x.Args[0], b.Op2(op, x.Args[1], y), b.Op2(op, x.Args[2], y))
@@ -230,33 +232,12 @@ func (b *Builder) simplifySelect(cond, yes, no *Value) *Value {
 		return b.Select(cond, yes, no.Args[2])
 	case yes.Type == Mask:
 		return b.Or(b.And(cond, yes), b.AndNot(no, cond))
-	}
-	// The guard in min(c, x), for a c that turned out to be constant: swapping the two does its work.
-	// That would show only if they were zeros of different signs.
-	if (no.Op == OpFMin || no.Op == OpFMax) && no.Args[0] == yes && yes.Op == OpConst && yes.NotNaN && yes.Aux&infinity != 0 &&
-		cond.TestsNaN(no.Args[1]) {
-		return b.Op2(no.Op, no.Args[1], yes)
+	case cond.Op == OpFLt && yes.Is(Canonical) && no.Is(Canonical):
+		if low, high := cond.Args[0], cond.Args[1]; low == withoutCanon(yes) && high == withoutCanon(no) {
+			return b.FMin(yes, no)
+		} else if high == withoutCanon(yes) && low == withoutCanon(no) {
+			return b.FMax(yes, no)
+		}
 	}
 	return nil
 }
-
-func neverNaN(v *Value) bool {
-	x, y, z := v.Args[0], v.Args[1], v.Args[2]
-	switch v.Op {
-	case OpIToF:
-		return true
-	case OpFloor, OpCeil, OpTrunc, OpRound, OpCanon, OpNeg, OpAbs:
-		return x.NotNaN
-	case OpFMin, OpFMax:
-		return y.NotNaN
-	case OpSelect:
-		return y.NotNaN && z.NotNaN
-	case OpFAdd, OpFSub:
-		return x.NotNaN && isFinite(y) || y.NotNaN && isFinite(x)
-	case OpFMul:
-		return x.NotNaN && (x == y || isFinite(y) && y.Aux&infinity != 0)
-	}
-	return false
-}
-
-func isFinite(v *Value) bool { return v.Op == OpConst && v.Aux&infinity != infinity }

@@ -63,9 +63,10 @@ func exactly(op ir.Op, a, b, c uint32) uint32 {
 		return uint32(-truth(map[ir.Op]bool{
 			ir.OpFEq: equal, ir.OpFNe: !equal, ir.OpFLt: less, ir.OpFLe: less || equal, ir.OpFNotLt: !less, ir.OpFNotLe: !less && !equal,
 		}[op]))
-	case op == ir.OpFMin && less, op == ir.OpFMax && greater, op == ir.OpCanon:
+	case op == ir.OpFMin && less, op == ir.OpFMax && greater, op == ir.OpCanon,
+		op == ir.OpMinNum && (less || y == nil), op == ir.OpMaxNum && (greater || y == nil):
 		return rounded(x)
-	case op == ir.OpFMin, op == ir.OpFMax:
+	case op == ir.OpFMin, op == ir.OpFMax, op == ir.OpMinNum, op == ir.OpMaxNum:
 		return rounded(y)
 	case op == ir.OpIToF:
 		return rounded(new(big.Float).SetInt64(int64(int32(a))))

@@ -41,16 +41,16 @@ func (b Builder) withSignOf(magnitude, x value) value {
 }
 
 // Min ignores a NaN, as GPUs do.
-func (b Builder) Min(x, y value) value { return b.extreme(ir.OpFMin, x, y) }
+func (b Builder) Min(x, y value) value { return b.extreme(ir.OpMinNum, x, y) }
 
 // Max ignores a NaN, as GPUs do.
-func (b Builder) Max(x, y value) value { return b.extreme(ir.OpFMax, x, y) }
+func (b Builder) Max(x, y value) value { return b.extreme(ir.OpMaxNum, x, y) }
 
 func (b Builder) extreme(op ir.Op, x, y value) value {
 	if x.Op == ir.OpConst {
 		x, y = y, x
 	}
-	return b.Canon(b.Select(b.IsNaN(y), x, b.Op2(op, x, y)))
+	return b.Op2(op, x, y)
 }
 
 // Clamp takes NaN to lo.

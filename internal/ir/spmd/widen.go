@@ -67,7 +67,7 @@ func (w *widener) part(v *ir.Value, part int) *ir.Value {
 // copy makes another part of v, as yet with no arguments.
 func (w *widener) copy(v *ir.Value, part int) *ir.Value {
 	copied := w.newValue(v.Op, v.Type, w.bits[v.ID])
-	copied.NotNaN, copied.Aux, copied.Space, copied.Region = v.NotNaN, v.Aux, v.Space, v.Region
+	copied.Aux, copied.Space, copied.Region = v.Aux, v.Space, v.Region
 	w.copies[int(v.ID)*w.parts+part] = copied
 	return copied
 }

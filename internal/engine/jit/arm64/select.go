@@ -1,67 +1,65 @@
 package arm64
 
-import (
-	"github.com/welkin-gfx/welkin/internal/engine/jit/idiom"
-	"github.com/welkin-gfx/welkin/internal/ir"
-)
+import "github.com/welkin-gfx/welkin/internal/ir"
 
-// Marks tell Generate how to emit a lanewise op.
+// Marks tell Generate how to emit a lanewise op. They are kept in its Aux, so every part of a widened program has them.
 const (
-	native        = idiom.Quiet << (iota + 1) // FMIN, FMAX or FCVTZS as it is
-	ignoresNaN                                // FMINNM or FMAXNM
-	xMaySignal                                // so it must be made quiet first
-	yMaySignal                                //
-	nearUnderflow                             // see underflow.go
+	native        = 1 << iota // FMIN, FMAX or FCVTZS as it is
+	ignoresNaN                // FMINNM or FMAXNM
+	xMaySignal                // so it must be made quiet first
+	yMaySignal                //
+	nearUnderflow             // see underflow.go
 )
 
 func has(v *ir.Value, marks uint32) bool { return v.Op.IsLanewise() && v.Aux&marks != 0 }
 
 // Native builds NEON's form of a compound op, if it has one.
-func Native(b *ir.Builder, op ir.Op, x *ir.Value) *ir.Value {
-	if op != ir.OpFToISat {
-		return nil
+func Native(b *ir.Builder, v *ir.Value) *ir.Value {
+	switch x, y := v.Args[0], v.Args[1]; {
+	case v.Op == ir.OpFToISat:
+		return b.Pinned(ir.OpFToI, ir.Word, 0, native, x, nil)
+	case v.Op.Unguarded() != ir.OpInvalid && v.TiesAgree():
+		extreme := b.Pinned(v.Op.Unguarded(), ir.Word, 0, ignoring(v), x, y)
+		extreme.Facts = ir.Quiet
+		return extreme
 	}
-	return b.Pinned(ir.OpFToI, ir.Word, 0, native, x, nil)
+	return nil
 }
 
-// Select chooses instructions for a program whose Canons have been placed. GLSL's min and max each
-// take several IR ops, which NEON can often do in one. Afterwards only Generate knows what the program means.
+// Select chooses instructions for a program whose Canons have been placed. Afterwards only Generate knows what
+// the program means.
 func Select(p *ir.Program) {
-	s := make(idiom.Survey, p.NumValues)
+	g := make(grains, p.NumValues)
 	p.Walk(func(v *ir.Value) {
-		switch inner := idiom.GuardedExtreme(v); {
-		case inner != nil && s.TiesAgree(inner):
-			v.Op, v.Args, v.Aux = inner.Op, inner.Args, ignoring(s, inner)
-		case v.Op == ir.OpFMin || v.Op == ir.OpFMax:
-			markExtreme(s, v)
+		if (v.Op == ir.OpFMin || v.Op == ir.OpFMax) && v.Aux == 0 {
+			markExtreme(v)
 		}
-		if mayEnterWindow(v, s.Add(v)) {
+		if mayEnterWindow(v, g.add(v)) {
 			v.Aux |= nearUnderflow
 		}
 	})
-	idiom.Sweep(p)
 	absorbNegations(p)
 }
 
 // markExtreme goes by the IR's rule that if either operand is NaN, the result is y.
-func markExtreme(s idiom.Survey, v *ir.Value) {
+func markExtreme(v *ir.Value) {
 	switch {
-	case !s.TiesAgree(v):
-	case v.Args[0].NotNaN:
-		v.Aux = native | idiom.Quiet
-	case v.Args[1].NotNaN:
-		v.Aux = ignoring(s, v)
+	case !v.TiesAgree():
+	case v.Args[0].Is(ir.NotNaN):
+		v.Aux = native
+	case v.Args[1].Is(ir.NotNaN):
+		v.Aux = ignoring(v)
 	}
 }
 
-func ignoring(s idiom.Survey, v *ir.Value) (marks uint32) {
-	if s.MaySignal(v.Args[0]) {
+func ignoring(v *ir.Value) (marks uint32) {
+	if !v.Args[0].Is(ir.Quiet) {
 		marks |= xMaySignal
 	}
-	if s.MaySignal(v.Args[1]) {
+	if !v.Args[1].Is(ir.Quiet) {
 		marks |= yMaySignal
 	}
-	return marks | ignoresNaN | idiom.Quiet
+	return marks | ignoresNaN
 }
 
 // isNegated reports whether v is a comparison of which NEON has only the opposite.

@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/welkin-gfx/welkin/internal/engine/jit/idiom"
 	"github.com/welkin-gfx/welkin/internal/ir"
 	"github.com/welkin-gfx/welkin/internal/ir/mathlib"
 	"github.com/welkin-gfx/welkin/internal/ir/spmd"
@@ -43,8 +42,8 @@ func TestIdiomsAreFound(t *testing.T) {
 		marks   uint32 // of the last op
 	}{
 		"int(x)":             {func(b builder, x, _ value) value { return b.FloatToInt(x) }, 1, native},
-		"max(x, 0.)":         {func(b builder, x, _ value) value { return b.Max(x, b.Float(0)) }, 1, ignoresNaN | idiom.Quiet | xMaySignal},
-		"min(x - 1., y + x)": {func(b builder, x, y value) value { return b.Min(b.FSub(x, b.Float(1)), b.FAdd(y, x)) }, 3, ignoresNaN | idiom.Quiet},
+		"max(x, 0.)":         {func(b builder, x, _ value) value { return b.Max(x, b.Float(0)) }, 1, ignoresNaN | xMaySignal},
+		"min(x - 1., y + x)": {func(b builder, x, y value) value { return b.Min(b.FSub(x, b.Float(1)), b.FAdd(y, x)) }, 3, ignoresNaN},
 		"x * y":              {func(b builder, x, y value) value { return b.FMul(x, y) }, 1, nearUnderflow},
 		"x * floor(y)":       {func(b builder, x, y value) value { return b.FMul(x, b.Floor(y)) }, 2, 0},
 		"x * y + 1e-3":       {func(b builder, x, y value) value { return b.FMA(x, y, b.Float(1e-3)) }, 1, 0},

@@ -1,18 +1,16 @@
 package x86
 
-import (
-	"github.com/welkin-gfx/welkin/internal/engine/jit/idiom"
-	"github.com/welkin-gfx/welkin/internal/ir"
-)
+import "github.com/welkin-gfx/welkin/internal/ir"
 
-// Marks give a lanewise op with the arguments x, y and z another meaning.
+// Marks give a lanewise op with the arguments x, y and z another meaning. They are kept in its Aux, so every
+// part of a widened program has them.
 const (
-	ranged      = idiom.Quiet // an FMin or FMax that ignores a NaN in either place
-	masked      = iota + 1    // the op in the lanes of the mask z. In the others a comparison fails, and all else yields x
-	scaled                    // an FMul: x * 2^floor(y)
-	fixed                     // a Select: x, or what the table z gives for y's class; see fixup.go
-	significand               // a Canon: x's, from 1 to 2, with its sign
-	exponent                  // a Canon: floor(log2|x|)
+	ranged      = iota + 1 // an FMin or FMax that ignores a NaN in either place
+	masked                 // the op in the lanes of the mask z. In the others a comparison fails, and all else yields x
+	scaled                 // an FMul: x * 2^floor(y)
+	fixed                  // a Select: x, or what the table z gives for y's class; see fixup.go
+	significand            // a Canon: x's, from 1 to 2, with its sign
+	exponent               // a Canon: floor(log2|x|)
 )
 
 func overwrites(v *ir.Value) bool {

@@ -3,41 +3,38 @@ package x86
 import (
 	"slices"
 
-	"github.com/welkin-gfx/welkin/internal/engine/jit/idiom"
 	"github.com/welkin-gfx/welkin/internal/ir"
 )
 
-// A selector counts uses once, and leaves the ops that it absorbs for Sweep, so a stale count costs at most
+// A selector counts uses once, and leaves the ops that it absorbs for sweep, so a stale count costs at most
 // an instruction. Counts decide bits only for a turned comparison and a fix-up whose NaN is hidden;
 // no rewrite may give one of those another user.
 type selector struct {
-	idiom.Survey
 	program *ir.Program
 	uses    []int32
 	user    []*ir.Value // the last
 }
 
 // Native builds AVX-512's form of a compound op, if it has one.
-func Native(b *ir.Builder, op ir.Op, x *ir.Value) *ir.Value {
-	if op != ir.OpExp2 {
-		return nil
+func Native(b *ir.Builder, v *ir.Value) *ir.Value {
+	switch x, y := v.Args[0], v.Args[1]; {
+	case v.Op == ir.OpExp2:
+		// VSCALEFPS overflows and underflows as it should, and heeds an infinite power even though the fraction
+		// is then NaN. So x needs no clamp.
+		whole := b.Floor(x)
+		return b.Pinned(ir.OpFMul, ir.Word, 0, scaled, b.Exp2OfFraction(b.FSub(x, whole)), whole)
+	case v.Op.Unguarded() != ir.OpInvalid && v.TiesAgree() && x.Is(ir.Quiet) && y.Is(ir.Quiet):
+		return b.Pinned(v.Op.Unguarded(), ir.Word, 0, ranged, x, y)
 	}
-	// VSCALEFPS overflows and underflows as it should, and heeds an infinite power even though the fraction
-	// is then NaN. So x needs no clamp.
-	whole := b.Floor(x)
-	return b.Pinned(ir.OpFMul, ir.Word, 0, scaled, b.Exp2OfFraction(b.FSub(x, whole)), whole)
+	return nil
 }
 
 // Select chooses AVX-512's instructions for a program whose Canons have been placed. Afterwards only
 // Generate knows what the program means.
 func Select(p *ir.Program) {
-	c := selector{make(idiom.Survey, p.NumValues), p, make([]int32, p.NumValues), make([]*ir.Value, p.NumValues)}
+	c := selector{p, make([]int32, p.NumValues), make([]*ir.Value, p.NumValues)}
 	var candidates []*ir.Value
 	p.Walk(func(v *ir.Value) {
-		if inner := idiom.GuardedExtreme(v); inner != nil && c.TiesAgree(inner) && !c.MaySignal(inner.Args[0]) && !c.MaySignal(inner.Args[1]) {
-			v.Op, v.Args, v.Aux = inner.Op, inner.Args, ranged
-		}
-		c.Add(v)
 		v.Operands(func(x *ir.Value) { c.uses[x.ID], c.user[x.ID] = c.uses[x.ID]+1, v })
 		if v.Op == ir.OpSelect || v.Type == ir.Mask {
 			candidates = append(candidates, v)
@@ -52,7 +49,10 @@ func Select(p *ir.Program) {
 			c.maskComparison(v)
 		}
 	}
-	idiom.Sweep(p)
+	used := make([]bool, p.NumValues)
+	for _, f := range p.Funcs {
+		sweep(f.Root.Body, used)
+	}
 	shareDivisors(p)
 }
 
@@ -96,4 +96,20 @@ func (c *selector) maskOperation(v *ir.Value) {
 
 func (c *selector) updates(v, x *ir.Value) bool {
 	return plain[v.Op] != nil && v.Op.Arity() == 2 && c.canMove(v) && (v.Args[0] == x || v.Args[1] == x && v.Op.IsCommutative())
+}
+
+// sweep removes the lanewise ops that rewriting has left unused.
+func sweep(r *ir.Region, used []bool) {
+	isDead := func(v *ir.Value) bool { return v.Op.IsLanewise() && !used[v.ID] }
+	for _, v := range slices.Backward(r.Code) {
+		if v.Op.IsConstruct() {
+			if sweep(v.Body, used); v.Else != nil {
+				sweep(v.Else, used)
+			}
+		}
+		if !isDead(v) {
+			v.Operands(func(x *ir.Value) { used[x.ID] = true })
+		}
+	}
+	r.Code = slices.DeleteFunc(r.Code, isDead)
 }

@@ -1,18 +1,14 @@
-package idiom
+package arm64
 
 import (
-	"math"
-	"math/big"
 	"math/rand/v2"
 	"testing"
 
 	"github.com/welkin-gfx/welkin/internal/ir"
 )
 
-const signBit, smallest = 1 << 31, 0x00800000
-
-// TestFactsHold works out random expressions, and holds each value to what the survey says of it.
-func TestFactsHold(t *testing.T) {
+// TestGrainsHold works out random expressions, and holds each value to its grain.
+func TestGrainsHold(t *testing.T) {
 	dice := rand.New(rand.NewPCG(3, 4))
 	word := func() uint32 {
 		exponents := []uint32{0, 1, 2, 24, 25, 48, 49, 50, 64, 103, 126, 127, 128, 151, 255}
@@ -21,7 +17,7 @@ func TestFactsHold(t *testing.T) {
 	}
 	for range 5000 {
 		const count = 24
-		p, s, words := ir.NewProgram(), make(Survey, count), make([]uint32, count)
+		p, s, words := ir.NewProgram(), make(grains, count), make([]uint32, count)
 		var values []*ir.Value
 		for i := range count {
 			v := p.NewValue(ir.OpFAdd+ir.Op(dice.IntN(int(ir.OpIToF-ir.OpFAdd+1))), ir.Word)
@@ -30,7 +26,7 @@ func TestFactsHold(t *testing.T) {
 				v.Op, words[i] = ir.OpInput, word()
 			case i < 6:
 				words[i] = word()
-				v.Op, v.Aux, v.NotNaN = ir.OpConst, words[i], words[i]&^signBit <= 0x7f800000
+				v.Op, v.Aux = ir.OpConst, words[i]
 			default:
 				var operands [3]uint32
 				for k := range v.Op.Arity() {
@@ -38,24 +34,14 @@ func TestFactsHold(t *testing.T) {
 					operands[k] = words[v.Args[k].ID]
 				}
 				words[i] = ir.Fold(v.Op, operands[0], operands[1], operands[2])
-				s.Add(v)
+				s.add(v)
 			}
 			values = append(values, v)
-			if f := s.Of(v); !f.allow(words[i]) {
-				t.Fatalf("%s gave %08x, against %+v", v.Op, words[i], f)
+			if size := words[i] &^ signBit; size >= smallest && size < 0x7f800000 && !exact(0).SetMantExp(exact(words[i]), -int(s.of(v))).IsInt() {
+				t.Fatalf("%s gave %08x, with a grain of %d", v.Op, words[i], s.of(v))
 			}
 		}
 	}
-}
-
-func (f Facts) allow(bits uint32) bool {
-	switch size := bits &^ signBit; {
-	case size < smallest:
-		return bits == size && f.PlusZero || bits != size && f.MinusZero
-	case size >= 0x7f800000:
-		return f.Signalling || size == 0x7f800000 || size >= ir.CanonicalNaN
-	}
-	return new(big.Float).SetMantExp(big.NewFloat(float64(math.Float32frombits(bits))), -int(f.Grain)).IsInt()
 }
 
 func TestAResultIsWhatAnyBreakPasses(t *testing.T) {
@@ -66,9 +52,9 @@ func TestAResultIsWhatAnyBreakPasses(t *testing.T) {
 		b.If(b.WordToMask(b.Input(0)), func() { b.Set(slot, b.Float(0.25)) }, nil)
 		chosen = b.Get(slot)
 	})
-	s := make(Survey, b.Program.NumValues)
-	b.Program.Walk(func(v *ir.Value) { s.Add(v) })
-	if got := s.Of(chosen); chosen.Op != ir.OpResult || got != (Facts{PlusZero: true, Grain: -2}) {
-		t.Errorf("the %s of 0 or 0.25 has %+v", chosen.Op, got)
+	s := make(grains, b.Program.NumValues)
+	b.Program.Walk(func(v *ir.Value) { s.add(v) })
+	if got := s.of(chosen); chosen.Op != ir.OpResult || got != -2 {
+		t.Errorf("the %s of 0 or 0.25 has a grain of %d", chosen.Op, got)
 	}
 }
