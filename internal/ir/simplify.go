@@ -214,6 +214,8 @@ func (b *Builder) simplifyComparison(op Op, x, y *Value) *Value {
 		return b.Bool(false)
 	case x.Op == OpSelect && y.Op == OpConst && x.Args[1].Op == OpConst && x.Args[2].Op == OpConst:
 		return b.Select(x.Args[0], b.Op2(op, x.Args[1], y), b.Op2(op, x.Args[2], y))
+	case op >= OpFLt && op <= OpFNotLe:
+		return b.compareSquares(op, x, y)
 	}
 	return nil
 }
