@@ -72,6 +72,7 @@ type construct struct {
 	escapes []*ir.Value // the divergent constructs outside it that lanes leave it for
 
 	exit                     *ir.Label
+	entering                 *ir.Value // the lanes that were active at its start
 	results, arrived, params ir.Slot
 }
 
@@ -191,7 +192,7 @@ func (m *masker) leave(jump *ir.Value) {
 	for i, input := range jump.Inputs {
 		slot := to.results + ir.Slot(i)
 		if jump.Target.Op != ir.OpIf {
-			m.Set(slot, m.Select(active, m.values.Of(input), m.Get(slot)))
+			m.Set(slot, m.selectWithin(to.entering, active, m.values.Of(input), m.Get(slot)))
 			continue
 		}
 		// An If's own condition tells its arms apart, and is ready sooner than their masks.
@@ -205,10 +206,24 @@ func (m *masker) leave(jump *ir.Value) {
 	m.Break(m.waiting)
 }
 
+// selectWithin is Select for a result that only the lanes of a mask will read. It need not tell the others apart.
+func (m *masker) selectWithin(within, cond, yes, no *ir.Value) *ir.Value {
+	switch x, y := cond.Args[0], cond.Args[1]; {
+	case cond.Op == ir.OpAndNot && x == within:
+		return m.Select(y, no, yes)
+	case cond.Op == ir.OpAnd && x == within:
+		return m.Select(y, yes, no)
+	case cond.Op == ir.OpAnd && y == within:
+		return m.Select(x, yes, no)
+	}
+	return m.Select(cond, yes, no)
+}
+
 func (m *masker) construct(v *ir.Value) {
 	c := m.constructs[v]
 	c.results, c.arrived = m.SlotsFor(v.Results), m.NewSlots(m.Bool(false))
 	entering, nonEmpty, waiting := m.Get(m.active), m.nonEmpty, m.waiting
+	c.entering = entering
 	divergent := m.varying[v.ID]
 	body := func(exit *ir.Label) {
 		if c.exit = exit; divergent {
