@@ -64,51 +64,15 @@ func saturatedInteger(x float64) uint32 {
 // Expand replaces each compound op, in place, with what native builds for it. Where native is nil or
 // returns nil, the op gets its formula.
 func (p *Program) Expand(native func(*Builder, *Value) *Value) {
-	b := &Builder{Program: p, optimise: true}
-	var expanded []*Value // nil until there is something to replace
-	replacement := func(v *Value) *Value {
-		if expanded[v.ID] != nil {
-			return expanded[v.ID]
+	p.Rewrite(func(b *Builder, v *Value) *Value {
+		if v.Op.Size() == 1 {
+			return nil
 		}
-		return v
-	}
-	// In a region of its own, the builder can hoist nothing away from its place.
-	b.top = &Region{open: true, Code: make([]*Value, 0, 16)}
-	b.region = b.top
-	var rewrite func(r *Region)
-	rewrite = func(r *Region) {
-		old, size := r.Code, r.Size()
-		if r.Code = old[:0]; size != len(old) {
-			r.Code = make([]*Value, 0, size)
-		}
-		for _, v := range old {
-			if expanded != nil {
-				v.Replace(replacement)
-			}
-			if v.Op.Size() == 1 {
-				if p.add(r, v); v.Op.IsConstruct() {
-					if rewrite(v.Body); v.Else != nil {
-						rewrite(v.Else)
-					}
-				}
-				continue
-			}
-			if expanded == nil {
-				expanded = make([]*Value, p.NumValues)
-			}
-			if b.top.Code = b.top.Code[:0]; native != nil {
-				expanded[v.ID] = native(b, v)
-			}
-			if expanded[v.ID] == nil {
-				expanded[v.ID] = b.formula(v)
-			}
-			expanded[v.ID].Facts |= v.Facts
-			for _, part := range b.top.Code {
-				p.add(r, part)
+		if native != nil {
+			if own := native(b, v); own != nil {
+				return own
 			}
 		}
-	}
-	for _, f := range p.Funcs {
-		rewrite(f.Root.Body)
-	}
+		return b.formula(v)
+	})
 }

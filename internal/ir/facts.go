@@ -54,7 +54,8 @@ func factsOfLeaf(v *Value) Facts {
 		NotNegative.when(zero || !negative) | NotMinusZero.when(!zero || !negative) | NotPlusZero.when(!zero || negative)
 }
 
-func isFinite(v *Value) bool { return v.Op == OpConst && v.Aux&infinity != infinity }
+// IsFinite reports whether v is a constant that is neither infinite nor NaN.
+func (v *Value) IsFinite() bool { return v.Op == OpConst && v.Aux&infinity != infinity }
 
 func factsOf(v *Value) Facts {
 	const computed = Canonical | Quiet
@@ -65,7 +66,7 @@ func factsOf(v *Value) Facts {
 	case OpFSub:
 		return computed | factsOfSum(x.Facts, y.Facts.negated()) | factsOfOffset(x, y)
 	case OpFMul:
-		return computed | signOfProduct(x, y) | NotNaN.when(x.Is(NotNaN) && (x == y || isFinite(y) && y.Is(notZero)))
+		return computed | signOfProduct(x, y) | NotNaN.when(x.Is(NotNaN) && (x == y || y.IsFinite() && y.Is(notZero)))
 	case OpFDiv:
 		return computed | plus.when(x.Is(plus) && y.Is(plus))
 	case OpFMA, OpFMS, OpFNMA, OpFNMS:
@@ -106,7 +107,7 @@ func factsOfOffset(x, y *Value) Facts {
 	if x.Op == OpConst {
 		x, y = y, x
 	}
-	if !isFinite(y) {
+	if !y.IsFinite() {
 		return 0
 	}
 	return x.Facts&NotNaN | NotTiny.when(exponentOf(y.Aux) >= tinyExponent+mantissaBits+1)

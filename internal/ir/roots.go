@@ -10,7 +10,7 @@ func (b *Builder) compareSquares(op Op, x, y *Value) *Value {
 		distance, limit = y, x
 	}
 	root, radius := distance, uint32(0)
-	if distance.Op == OpFSub && isFinite(distance.Args[1]) {
+	if distance.Op == OpFSub && distance.Args[1].IsFinite() {
 		root, radius = distance.Args[0], distance.Args[1].Aux
 	}
 	if limit.Op != OpConst || root.Op != OpSqrt || !root.Args[0].Is(NotNegative) {

@@ -9,7 +9,7 @@ import (
 	"github.com/welkin-gfx/welkin/internal/ir/mathlib"
 )
 
-// A tangle is a random program of the runs of ops that a back end rewrites. They feed each other and share
+// A tangle is a random program of the runs of ops that the optimiser or a back end rewrites. They feed each other and share
 // their parts far more often than a random shader's do.
 type tangle struct {
 	mathlib.Builder
@@ -64,6 +64,24 @@ func (g *tangle) branch(x *ir.Value) *ir.Value {
 	return g.Get(result)
 }
 
+// nearest returns the least of some distances, which mostly have one form.
+func (g *tangle) nearest(least, radius *ir.Value) *ir.Value {
+	forms := []func(x, y *ir.Value) *ir.Value{g.FSub, g.FSub, g.FMul, g.FAdd, func(x, _ *ir.Value) *ir.Value { return x }}
+	usual := pick(g.dice, forms...)
+	for i := range 2 + g.dice.IntN(4) {
+		x := g.word()
+		distance := pick(g.dice, usual, usual, usual, pick(g.dice, forms...))(g.Sqrt(pick(g.dice, g.Abs(x), g.FMul(x, x), g.Abs(x), x)), radius)
+		if i == 0 && g.dice.oneIn(2) {
+			least = distance
+		} else if g.dice.oneIn(2) {
+			least = g.Min(least, distance)
+		} else {
+			least = g.Min(distance, least)
+		}
+	}
+	return least
+}
+
 func (g *tangle) step() *ir.Value {
 	x, y := g.word(), g.word()
 	choose := func(x, y *ir.Value) *ir.Value {
@@ -72,7 +90,7 @@ func (g *tangle) step() *ir.Value {
 		}
 		return g.Select(g.mask(), x, y)
 	}
-	switch g.dice.IntN(13) {
+	switch g.dice.IntN(15) {
 	case 0, 1:
 		return choose(x, y)
 	case 2, 3:
@@ -93,6 +111,8 @@ func (g *tangle) step() *ir.Value {
 		return pick(g.dice, g.FAdd, g.FSub, g.FMul, g.Pow)(x, y)
 	case 11:
 		return g.branch(x)
+	case 12, 13:
+		return g.nearest(pick(g.dice, x, g.Float(2)), y)
 	}
 	return pick(g.dice, g.Abs, g.Neg, g.Floor, g.Sqrt, g.Canon)(x)
 }

@@ -39,6 +39,7 @@ func Optimise(p *ir.Program, b *budget.Budget) *ir.Program {
 		outlined = everyFunction(p)
 	}
 	leaveIdleLoops(p)
+	shareRoots(p)
 	return p
 }
 
