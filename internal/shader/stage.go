@@ -81,6 +81,8 @@ func (s *stage) sampler(name string, use tree.Expr, reads bool) (*texture.Sample
 	}
 	b, typ := Binding{Name: name, Reads: reads, Source: Source{Pass: p.given[name]}}, use.Type().Name
 	input, bound := p.source.InputOf(name, typ)
+	sources := p.Checked.Sources
+	blame := func(code diag.Code, err error) error { return diag.List{sources.Errorf(code, use.Span(), "%v", err)} }
 	switch declared := s.declaration(name); {
 	case b.Pass != nil:
 	case declared != nil:
@@ -92,13 +94,11 @@ func (s *stage) sampler(name string, use tree.Expr, reads bool) (*texture.Sample
 		return nil, nil
 	case typ != input.Shape().SamplerType():
 		what := cmp.Or(input.Media, &host.Media{Name: "a buffer"}).Name
-		return nil, fmt.Errorf("'%s' is a %s, but it is bound to %s, which is %v and needs a %s", name, typ, what, input.Shape(), input.Shape().SamplerType())
+		return nil, blame(diag.Input, fmt.Errorf("'%s' is a %s, but it is bound to %s, which is %v and needs a %s", name, typ, what, input.Shape(), input.Shape().SamplerType()))
 	default:
 		if s.sampled[input.Channel] = true; input.Warning != "" {
 			s.warn(diag.Warnf(diag.Channel, "%s", input.Warning))
 		}
-		sources := p.Checked.Sources
-		blame := func(err error) error { return diag.List{sources.Errorf(diag.Limit, use.Span(), "%v", err)} }
 		var err error
 		if b.Filter, b.Wrap = input.Filter, input.Wrap; input.Buffer != nil {
 			b.Pass = s.want(input.Buffer)
@@ -138,7 +138,7 @@ func (s *stage) addUniform(lowered lower.Uniform) (err error) {
 		case input.Media != nil && u.Meaning == uniform.InputTimes:
 			source.Picture = &Picture{Media: input.Media}
 		case input.Media != nil:
-			if source.Picture, err = s.load(input.Media, nil); err != nil {
+			if source.Picture, err = s.load(input.Media, func(_ diag.Code, err error) error { return err }); err != nil {
 				return err
 			}
 		case len(samplers) == 1:

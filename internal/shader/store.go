@@ -63,25 +63,29 @@ func (s *store) include(usual lang.Includer, name, from string) (lang.File, erro
 	return file, nil
 }
 
-// load reads media once, however many samplers it has. Blame gives a place in the source to an error that comes
-// later. Without it, the texels are decoded now.
-func (c *compiler) load(media *host.Media, blame func(error) error) (*Picture, error) {
+// load reads media once, however many samplers it has. Blame gives an error its place in the source.
+func (c *compiler) load(media *host.Media, blame func(diag.Code, error) error) (*Picture, error) {
 	s := c.store
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	i := slices.IndexFunc(s.pictures, func(p *Picture) bool { return p.Media == media })
 	if i < 0 {
-		if !c.overlaps || len(s.pictures) >= maxDecoding {
-			blame = nil
-		}
-		p, err := openPicture(media, blame)
+		p, err := openPicture(media, c.overlaps && len(s.pictures) < maxDecoding)
 		if err != nil {
-			return nil, err
+			return nil, blame(diag.Input, err)
+		}
+		decoded := p.Layers
+		p.Layers = func() ([]imageio.Picture, error) {
+			layers, err := decoded()
+			if err != nil {
+				return nil, blame(diag.Input, err)
+			}
+			return layers, nil
 		}
 		p.Layout.Mipmapped = needsMipmaps(c.Shader, host.Input{Media: media})
 		bytes := p.Layout.Bytes()
 		if err := CheckMemory(s.bytes+bytes, bytes); err != nil {
-			return nil, fmt.Errorf("with %s the textures %w", media.Name, err)
+			return nil, blame(diag.Limit, fmt.Errorf("with %s the textures %w", media.Name, err))
 		}
 		i, s.pictures, s.bytes = len(s.pictures), append(s.pictures, p), s.bytes+bytes
 	}
@@ -91,16 +95,10 @@ func (c *compiler) load(media *host.Media, blame func(error) error) (*Picture, e
 	return s.pictures[i], nil
 }
 
-func openPicture(media *host.Media, blame func(error) error) (*Picture, error) {
-	if media.Open != nil && blame != nil {
+func openPicture(media *host.Media, mayDecodeLater bool) (*Picture, error) {
+	if media.Open != nil && mayDecodeLater {
 		if decoding := media.Open(); decoding != nil {
-			return &Picture{Media: media, Layout: decoding.Layout, Layers: func() ([]imageio.Picture, error) {
-				layers, err := decoding.Layers()
-				if err != nil {
-					return nil, blame(err)
-				}
-				return layers, nil
-			}}, nil
+			return &Picture{Media: media, Layout: decoding.Layout, Layers: decoding.Layers}, nil
 		}
 	}
 	layers, warning, err := media.Load()
@@ -110,16 +108,13 @@ func openPicture(media *host.Media, blame func(error) error) (*Picture, error) {
 	return &Picture{media, texture.LayoutOf(media.Shape, layers), func() ([]imageio.Picture, error) { return layers, nil }, warning}, nil
 }
 
-// AwaitPictures returns once all that the passes sample has been decoded. Only a program for the goal ForPicture or
+// AwaitPictures returns once every picture that has been read is decoded. Only a program for the goal ForPicture or
 // ForFilm is made before that, and a renderer of it calls this.
 func (p *Program) AwaitPictures() error {
-	for _, pass := range p.All() {
-		for _, b := range pass.Bindings {
-			if b.Picture == nil {
-				continue
-			} else if _, err := b.Picture.Layers(); err != nil {
-				return err
-			}
+	_, pictures := p.Read()
+	for _, picture := range pictures {
+		if _, err := picture.Layers(); err != nil {
+			return err
 		}
 	}
 	return nil

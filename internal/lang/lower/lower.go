@@ -31,7 +31,7 @@ type Stage struct {
 	// Input makes the leading scalars of an input variable from those words. The rest are zero.
 	Input func(b mathlib.Builder, v *tree.Var, words []*ir.Value) []*ir.Value
 	// Sampler returns what is bound to the sampler of that name, or nil. The shader names it in use, and either
-	// reads its texels or only asks for its size.
+	// reads its texels or only asks for its size. An error is a diag.List, and ends the lowering.
 	Sampler func(name string, use tree.Expr, reads bool) (*texture.Sampler, error)
 	// Points says that the lanes are separate points, and not pixels. Derivatives are then zero, and the output
 	// is left as it is, whatever its type.
@@ -116,14 +116,15 @@ func (l *lowerer) spend(kind budget.Kind, n int) {
 	}
 }
 
-// A refusal unwinds the lowering of a shader that passes a limit.
+// A refusal unwinds the lowering of a shader that passes a limit, or of one that its stage refuses.
 type refusal struct {
 	at      diag.Span
 	message string
+	ofStage error
 }
 
 func refuse(at diag.Span, format string, args ...any) {
-	panic(refusal{at, fmt.Sprintf(format, args...)})
+	panic(refusal{at: at, message: fmt.Sprintf(format, args...)})
 }
 
 func catch(lower func()) (refused *refusal) {
@@ -144,7 +145,9 @@ func catch(lower func()) (refused *refusal) {
 func Program(program *tree.Program, sources *diag.Sources, stage Stage, b *budget.Budget) (*Result, error) {
 	l := newUnit(b).newLowerer()
 	l.stage, l.at = stage, program.Main.At
-	if r := catch(func() { l.entry(program) }); r != nil {
+	if r := catch(func() { l.entry(program) }); r != nil && r.ofStage != nil {
+		return nil, r.ofStage
+	} else if r != nil {
 		return nil, diag.List{sources.Errorf(diag.Limit, r.at, "%s", r.message)}
 	}
 	return &l.Result, nil

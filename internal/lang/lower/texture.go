@@ -42,7 +42,7 @@ func (l *lowerer) texture(e *tree.Builtin, args [][]value) []value {
 	sampler, err := l.stage.Sampler(l.samplerName(l.samplerOf(args[0][0], e.Args[0])), e.Args[0], e.Name != "textureSize")
 	switch {
 	case err != nil:
-		refuse(e.Args[0].Span(), "%v", err)
+		panic(refusal{ofStage: err})
 	case sampler == nil:
 		return l.unbound(e)
 	case e.Name == "textureSize":
