@@ -135,3 +135,26 @@ func TestOnlyPureCallsAreSharedAndDropped(t *testing.T) {
 		drawEverywhere(t, source, frameFor(1))
 	}
 }
+
+func TestGlobalsPassThroughRealCalls(t *testing.T) {
+	t.Parallel()
+	source := `float time, glow; bool hit; vec2 at; float list[32];
+		float f(float x) {
+			if (x > 9.) { hit = true; return at.y; }
+			glow += x * tan(time); list[int(x) & 31] = x;` + strings.Repeat("x = sin(x) + 2.;", 300) + `return x;
+		}
+		float g(float x) { for (int i = 0; i < iFrame + 2; i++) { at.y += f(x + glow); if (hit) break; } return f(x);` + "}\n" +
+		mainImage("time = iTime * 2.; o.x = f(p.x); if (p.y > 3.) o.y = g(p.y); o.zw = vec2(g(p.x) + glow + list[1], hit);")
+	r := record(reference.Engine)
+	if _, err := engine.Compile(r, lowered(t, source), true, nil); err != nil {
+		t.Fatal(err)
+	}
+	kernel := r.programs["mask"]
+	if len(kernel.Funcs) < 2 || kernel.VariableWords() != 32 {
+		t.Errorf("of %d functions, %d words are in memory; want only the list's", len(kernel.Funcs), kernel.VariableWords())
+	}
+	if !strings.Contains(r.texts["optimise"], "fdiv") || strings.Contains(r.texts["mask"], "fdiv") {
+		t.Error("the tangent of the time did not leave for the prologue")
+	}
+	drawEverywhere(t, source, frameFor(1))
+}

@@ -19,17 +19,18 @@ const maxRounds = 4
 func Optimise(p *ir.Program, b *budget.Budget) *ir.Program {
 	outlined := chooseOutlined(p, b)
 	for round := range maxRounds {
-		promoted, some := choosePromoted(p, outlined)
+		chosen := choosePromoted(p, outlined)
+		some := slices.Contains(chosen.promoted, true)
 		if round >= 2 && !some || round == 1 && !some && !p.MayHave(ir.OpLoop) {
 			break
 		}
-		r := newRebuilder(p, outlined, promoted, b)
+		r := newRebuilder(p, outlined, chosen, b)
 		r.unroll = round > 0
 		if !r.tryRebuild() {
 			if round > 0 {
 				break
 			}
-			r = newRebuilder(p, everyFunction(p), make([]bool, len(p.Vars)), b)
+			r = newRebuilder(p, everyFunction(p), promotion{promoted: make([]bool, len(p.Vars))}, b)
 			r.rebuild()
 			r.Program.Prune()
 			return r.Program

@@ -2,6 +2,7 @@ package opt
 
 import (
 	"math"
+	"slices"
 
 	"github.com/welkin-gfx/welkin/internal/ir"
 )
@@ -14,10 +15,13 @@ const maxPrologueWork, maxPrologueLoopWork = 1 << 20, 1 << 24
 // that it returns. That one's outputs, in order, are the words of p's PrologueBuffer.
 //
 // A pure instruction moves if its operands do. A whole construct moves if it has no effect, is known to
-// end soon, and refers to nothing outside itself that stays.
+// end soon, and refers to nothing outside itself that stays. A parameter moves if every call gives it one
+// value that does, such as a global that holds the time.
 func SplitPrologue(p *ir.Program) (prologue *ir.Program, outputs int) {
 	s := &splitter{program: p, depth: make([]int32, p.NumValues), moves: make([]bool, p.NumValues), replacements: make([]*ir.Value, p.NumValues)}
-	for _, f := range p.Funcs {
+	s.fixedArgs = make([][]*ir.Value, len(p.Funcs))
+	for _, f := range slices.Backward(p.Funcs) {
+		s.takeFixedArgs(f)
 		s.classify(f.Root.Body, 1)
 		s.extract(f.Root.Body)
 	}
@@ -42,6 +46,8 @@ type splitter struct {
 	moved        []*ir.Value
 	exported     []*ir.Value
 	replacements []*ir.Value
+	// fixedArgs has, for each parameter of each function, what moves and is passed by every call so far, or nil.
+	fixedArgs [][]*ir.Value
 }
 
 // classify marks what moves. It returns the least depth of anything staying that the region refers to,
@@ -102,7 +108,9 @@ func (s *splitter) extract(region *ir.Region) {
 			s.moved = append(s.moved, v)
 			continue
 		}
-		kept = append(kept, v)
+		if kept = append(kept, v); v.Op == ir.OpCall {
+			s.noteArgs(v)
+		}
 		v.Replace(s.replacement)
 		if v.Op.IsConstruct() {
 			s.extract(v.Body)
@@ -123,4 +131,32 @@ func (s *splitter) replacement(v *ir.Value) *ir.Value {
 		s.replacements[v.ID], s.exported = leaf, append(s.exported, v)
 	}
 	return s.replacements[v.ID]
+}
+
+func (s *splitter) noteArgs(call *ir.Value) {
+	fixed := &s.fixedArgs[call.Callee.Index]
+	if *fixed == nil {
+		*fixed = slices.Clone(call.Inputs)
+	}
+	for i, arg := range call.Inputs {
+		if arg != (*fixed)[i] || !arg.Op.IsLeaf() && !s.moves[arg.ID] {
+			(*fixed)[i] = nil
+		}
+	}
+}
+
+// takeFixedArgs puts those values in the place of their parameters, once every caller has been seen.
+func (s *splitter) takeFixedArgs(f *ir.Func) {
+	fixed := s.fixedArgs[f.Index]
+	if fixed == nil {
+		return
+	}
+	f.Root.Body.Walk(func(v *ir.Value) {
+		v.Replace(func(x *ir.Value) *ir.Value {
+			if x.Op == ir.OpParam && x.Region == f.Root.Body && fixed[x.Aux] != nil {
+				return fixed[x.Aux]
+			}
+			return x
+		})
+	})
 }

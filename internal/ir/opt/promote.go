@@ -9,9 +9,15 @@ import (
 // maxPromoted is the size of the largest variable that may become SSA values.
 const maxPromoted = 256
 
-// choosePromoted says which variables can leave memory: those that are only ever indexed by constants,
-// and that no real call can reach into.
-func choosePromoted(p *ir.Program, outlined []bool) (promoted []bool, some bool) {
+// A promotion says which variables leave memory.
+type promotion struct {
+	promoted []bool
+	shared   [][]sharedWord // by function; nil if none is promoted that a real call can reach into
+}
+
+// choosePromoted takes the variables that are only ever indexed by constants. Those that a real call can reach into
+// wait until inlining is over, when it is known which words each call needs.
+func choosePromoted(p *ir.Program, outlined []bool) promotion {
 	// home is the real function that each function's code ends up in.
 	const nowhere, several = -1, -2
 	home := make([]int, len(p.Funcs))
@@ -19,7 +25,8 @@ func choosePromoted(p *ir.Program, outlined []bool) (promoted []bool, some bool)
 		home[i] = nowhere
 	}
 	owner := make([]*ir.Func, len(p.Vars))
-	promoted = make([]bool, len(p.Vars))
+	promoted := make([]bool, len(p.Vars))
+	var reached []int32
 	for _, f := range slices.Backward(p.Funcs) {
 		if outlined[f.Index] {
 			home[f.Index] = f.Index
@@ -40,13 +47,22 @@ func choosePromoted(p *ir.Program, outlined []bool) (promoted []bool, some bool)
 				}
 				owner[v.Space] = f
 			case ir.OpLoad, ir.OpStore:
-				if o := owner[v.Space]; v.Args[0] != nil || o != f && (o == nil || here == several || home[o.Index] != here) {
+				if o := owner[v.Space]; v.Args[0] != nil || o == nil {
 					promoted[v.Space] = false
+				} else if o != f && (here == several || home[o.Index] != here) {
+					reached = append(reached, v.Space)
 				}
 			}
 		})
 	}
-	return promoted, slices.Contains(promoted, true)
+	var shared [][]sharedWord
+	if reached != nil && !slices.Contains(outlined, false) {
+		shared = findSharedWords(p, promoted)
+	}
+	for _, variable := range reached {
+		promoted[variable] = promoted[variable] && shared != nil
+	}
+	return promotion{promoted, shared}
 }
 
 // A cell is one word of a variable.
@@ -74,7 +90,7 @@ func (r *rebuilder) storesIn(region *ir.Region) []cell {
 			declared[v.Space] = true
 		case v.Op == ir.OpStore && r.promoted[v.Space]:
 			add(cell{v.Space, v.Aux})
-		case v.Op == ir.OpCall && !r.outlined[v.Callee.Index]:
+		case v.Op == ir.OpCall && (r.shared != nil || !r.outlined[v.Callee.Index]):
 			for _, c := range r.storesIn(v.Callee.Root.Body) {
 				add(c)
 			}

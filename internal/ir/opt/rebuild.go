@@ -13,10 +13,10 @@ type rebuilder struct {
 	values   ir.Mapping
 	funcs    []*ir.Func
 	outlined []bool
-	promoted []bool
-	cells    []ir.Slot // of each promoted variable, while it is in scope
-	stores   map[*ir.Region][]cell
-	targets  map[*ir.Value]target
+	promotion
+	cells   []ir.Slot // of each promoted variable, while it is in scope
+	stores  map[*ir.Region][]cell
+	targets map[*ir.Value]target
 
 	budget *budget.Budget
 	unroll bool
@@ -30,11 +30,11 @@ type target struct {
 	results, params ir.Slot
 }
 
-func newRebuilder(p *ir.Program, outlined, promoted []bool, b *budget.Budget) *rebuilder {
+func newRebuilder(p *ir.Program, outlined []bool, chosen promotion, b *budget.Budget) *rebuilder {
 	to := p.Successor()
 	return &rebuilder{
 		Builder: ir.NewBuilder(to, true), from: p, values: ir.NewMapping(p, to),
-		funcs: make([]*ir.Func, len(p.Funcs)), outlined: outlined, promoted: promoted,
+		funcs: make([]*ir.Func, len(p.Funcs)), outlined: outlined, promotion: chosen,
 		cells: make([]ir.Slot, len(p.Vars)), stores: map[*ir.Region][]cell{}, targets: map[*ir.Value]target{},
 		budget: b, growth: unrollGrowth,
 	}
@@ -69,17 +69,35 @@ func (r *rebuilder) tryRebuild() (done bool) {
 
 func (r *rebuilder) rebuild() {
 	for i, f := range r.from.Funcs {
-		if !r.outlined[i] {
-			continue
+		if r.outlined[i] {
+			r.funcs[i] = r.function(f)
 		}
-		r.funcs[i] = r.Func(f.Name, ir.TypesOf(f.Params), ir.TypesOf(f.Root.Results), func(params []*ir.Value, results ir.Slot, exit *ir.Label) {
-			for k, param := range f.Params {
-				r.values.Put(param, params[k])
-			}
-			r.targets[f.Root] = target{exit: exit, results: results}
-			r.region(f.Root.Body)
-		})
 	}
+}
+
+func (r *rebuilder) function(f *ir.Func) *ir.Func {
+	used, written := r.sharedWith(f)
+	paramTypes, resultTypes := withTypesOf(ir.TypesOf(f.Params), used), withTypesOf(ir.TypesOf(f.Root.Results), written)
+	return r.Func(f.Name, paramTypes, resultTypes, func(params []*ir.Value, results ir.Slot, _ *ir.Label) {
+		for i, param := range f.Params {
+			r.values.Put(param, params[i])
+		}
+		declared := map[int32]bool{}
+		for i, word := range used {
+			if !declared[word.variable] {
+				declared[word.variable] = true
+				r.declare(word.variable)
+			}
+			r.Set(r.slotOf(word.cell), params[len(f.Params)+i])
+		}
+		if r.construct(f.Root, f.Root.Results); !r.Reachable() {
+			return
+		}
+		r.values.Pass(r.Builder, results, f.Root.Results)
+		for i, word := range written {
+			r.Set(results+ir.Slot(len(f.Root.Results)+i), r.Get(r.slotOf(word.cell)))
+		}
+	})
 }
 
 func (r *rebuilder) region(region *ir.Region) {
@@ -97,14 +115,20 @@ func (r *rebuilder) region(region *ir.Region) {
 	}
 }
 
+func (r *rebuilder) slotOf(c cell) ir.Slot { return r.cells[c.variable] + ir.Slot(c.offset) }
+
+func (r *rebuilder) declare(variable int32) {
+	r.cells[variable] = r.NewSlots()
+	for range r.from.Vars[variable].Size {
+		r.NewSlots(r.Undef(ir.Word))
+	}
+}
+
 func (r *rebuilder) access(v *ir.Value) {
-	slot := r.cells[v.Space] + ir.Slot(v.Aux)
+	slot := r.slotOf(cell{v.Space, v.Aux})
 	switch v.Op {
 	case ir.OpDeclare:
-		r.cells[v.Space] = r.NewSlots()
-		for range r.from.Vars[v.Space].Size {
-			r.NewSlots(r.Undef(ir.Word))
-		}
+		r.declare(v.Space)
 	case ir.OpLoad:
 		r.values.Put(v, r.Get(slot))
 	case ir.OpStore:
@@ -132,8 +156,16 @@ func (r *rebuilder) control(v *ir.Value) {
 func (r *rebuilder) call(v *ir.Value) {
 	args := r.values.All(v.Inputs)
 	if f := r.funcs[v.Callee.Index]; f != nil {
-		for i, result := range r.Call(f, args).Results {
-			r.values.Put(v.Results[i], result)
+		used, written := r.sharedWith(v.Callee)
+		for _, word := range used {
+			args = append(args, r.Get(r.slotOf(word.cell)))
+		}
+		results := r.Call(f, args).Results
+		for i, result := range v.Results {
+			r.values.Put(result, results[i])
+		}
+		for i, word := range written {
+			r.Set(r.slotOf(word.cell), results[len(v.Results)+i])
 		}
 		return
 	}
@@ -192,7 +224,7 @@ func (r *rebuilder) loop(v *ir.Value, to target) {
 		return
 	}
 	for _, c := range r.storesIn(v.Body) {
-		carried = append(carried, r.cells[c.variable]+ir.Slot(c.offset))
+		carried = append(carried, r.slotOf(c))
 	}
 	r.Loop(v.Site, carried, pass).Trips = trips
 }
