@@ -14,7 +14,14 @@ import (
 // A rounded root never falls as its square grows, and nor does what is done to it here, so no bit changes. It
 // is done only to distances that nothing else uses.
 func shareRoots(p *ir.Program) {
-	if !p.MayHave(ir.OpSqrt) || !p.MayHave(ir.OpMinNum) && !p.MayHave(ir.OpFMin) {
+	// Few programs have a minimum of any root, and this is much quicker than counting uses.
+	found := false
+	if p.MayHave(ir.OpSqrt) {
+		p.Walk(func(v *ir.Value) {
+			found = found || isMinimum(v) && (rootIn(v.Args[0]) != nil || rootIn(v.Args[1]) != nil)
+		})
+	}
+	if !found {
 		return
 	}
 	s := rootSharer{uses: make([]int32, p.NumValues)}
@@ -47,16 +54,23 @@ func isMinimum(v *ir.Value) bool {
 	return (v.Op == ir.OpMinNum || v.Op == ir.OpFMin && v.Args[1].Is(ir.NotNaN)) && v.Args[0].Is(ir.NotMinusZero) && v.Args[1].Is(ir.NotMinusZero)
 }
 
-// square returns what is under the root in sqrt(s), sqrt(s) - radius or sqrt(s) * scale, or nil if v is none of those.
-func (s rootSharer) square(v *ir.Value) *ir.Value {
-	root := v
+// rootIn returns the root in sqrt(s), sqrt(s) - radius or sqrt(s) * scale, or nil if v is none of those.
+func rootIn(v *ir.Value) *ir.Value {
 	if scale := v.Args[1]; v.Op == ir.OpFSub || v.Op == ir.OpFMul && scale.IsFinite() && scale.Is(ir.NotNegative|ir.NotPlusZero|ir.NotMinusZero) {
-		root = v.Args[0]
+		v = v.Args[0]
 	}
-	if root.Op != ir.OpSqrt || !root.Args[0].Is(ir.NotNegative) || s.uses[v.ID] != 1 || s.uses[root.ID] != 1 {
+	if v.Op != ir.OpSqrt || !v.Args[0].Is(ir.NotNegative) {
 		return nil
 	}
-	return root.Args[0]
+	return v
+}
+
+// square returns what is under a distance's root, or nil if v is no distance, or if something else uses it or its root.
+func (s rootSharer) square(v *ir.Value) *ir.Value {
+	if root := rootIn(v); root != nil && s.uses[v.ID] == 1 && s.uses[root.ID] == 1 {
+		return root.Args[0]
+	}
+	return nil
 }
 
 // share returns min(earlier, next) with one root fewer, or nil.
