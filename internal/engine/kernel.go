@@ -56,7 +56,11 @@ func (k *Kernel) Buffers(uniforms []uint32, textures ...[]uint32) [][]uint32 {
 		}
 		defer k.machines.Put(m)
 		m.Bind(buffers)
-		m.Output = func(v *ir.Value, lanes []uint32) { buffers[ir.PrologueBuffer][v.Aux] = lanes[0] }
+		given := make([]uint32, k.hoisted) // by plane
+		m.Output = func(v *ir.Value, lanes []uint32) {
+			buffers[ir.PrologueBuffer][v.Aux+given[v.Aux]] = lanes[0]
+			given[v.Aux]++
+		}
 		m.Tick = func(*ir.Value) bool { return true }
 		m.Run()
 	}

@@ -12,12 +12,13 @@ import (
 const maxPrologueWork, maxPrologueLoopWork = 1 << 20, 1 << 24
 
 // SplitPrologue moves all that is the same for every pixel of a frame out of p, and into the program
-// that it returns. That one's outputs, in order, are the words of p's PrologueBuffer.
+// that it returns. That one's outputs fill the words of p's PrologueBuffer. An output's plane is its word, and each
+// time that it runs again it gives the word after.
 //
 // A pure instruction moves if its operands do. A whole construct moves if it has no effect, is known to
 // end soon, and refers to nothing outside itself that stays. A parameter moves if every call gives it one
 // value that does, such as a global that holds the time.
-func SplitPrologue(p *ir.Program) (prologue *ir.Program, outputs int) {
+func SplitPrologue(p *ir.Program) (prologue *ir.Program, words int) {
 	s := &splitter{program: p, depth: make([]int32, p.NumValues), moves: make([]bool, p.NumValues), replacements: make([]*ir.Value, p.NumValues)}
 	s.fixedArgs = make([][]*ir.Value, len(p.Funcs))
 	for _, f := range slices.Backward(p.Funcs) {
@@ -34,8 +35,9 @@ func SplitPrologue(p *ir.Program) (prologue *ir.Program, outputs int) {
 		for i, v := range s.exported {
 			b.Output(i, v)
 		}
+		words = tabulate(p, b, s.exported)
 	})
-	return prologue, len(s.exported)
+	return prologue, words
 }
 
 type splitter struct {
