@@ -168,3 +168,23 @@ func TestQuadsStartAtEvenCoordinates(t *testing.T) {
 		}
 	}
 }
+
+// The files of the contract are strict GLSL, in which an initial value cannot call a function.
+func TestAnInitialValueMayReachALaterGlobal(t *testing.T) {
+	source := `float bare(); float own(); float constant(); float computed(); float count();
+		vec4 early = vec4(bare(), constant(), computed(), count());
+		float self = own() + 1.;
+		float unset, preset = 1., later = self + 2., calls;
+		float bare() { return unset; }
+		float own() { return self; }
+		float constant() { return preset; }
+		float computed() { return later; }
+		float count() { return ++calls; }
+	` + mainImage("preset = 5.; o = p.x < 1. ? early : vec4(self, constant(), computed(), count());")
+	pixels := drawEverywhere(t, source, shadertest.Size(2, 1))
+	for x, want := range [][4]float32{{0, 1, 0, 1}, {1, 5, 3, 2}} {
+		if got := pixels[x]; [4]float32{float(got[0]), float(got[1]), float(got[2]), float(got[3])} != want {
+			t.Errorf("pixel %d is %v, want %v", x, got, want)
+		}
+	}
+}

@@ -165,20 +165,7 @@ func (l *lowerer) entry(program *tree.Program) {
 	l.Func("entry", params, results, func(inputs []value, first ir.Slot, _ *ir.Label) {
 		l.at = program.Main.At
 		l.discarded = l.newVariable("discarded", types.Bool, nil).space
-		for _, v := range program.Globals {
-			l.at = v.At
-			switch {
-			case v.Storage == tree.Const || v.Storage == tree.Uniform:
-			case !v.Used && (v.Init == nil || v.Init.IsConst()):
-			case v.Storage == tree.Input:
-				given := l.stage.Input(l.Builder, v, inputs)
-				scalars := l.zeros(v.Type)
-				copy(scalars, given)
-				l.globals[v] = l.newVariable(v.Name, v.Type, scalars)
-			default:
-				l.globals[v] = l.define(v, l.initial(v), true)
-			}
-		}
+		l.defineGlobals(program.Globals, inputs)
 		l.at = program.Main.At
 		l.call(&tree.Call{Typed: tree.Typed{At: program.Main.At, T: types.Void}, Func: program.Main})
 		l.setAll(first, append(l.output(output), l.Load(ir.Mask, l.discarded, 0, nil)))
