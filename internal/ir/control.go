@@ -46,7 +46,7 @@ func (b *Builder) Func(name string, params, results []Type, body func(params []*
 // Call calls a function, and returns the call, which has the results.
 func (b *Builder) Call(f *Func, args []*Value) *Value {
 	b.charge(Merges, len(args))
-	key, shared := keyOfCall(f, args), b.optimise && b.pureFuncs.has(f)
+	key, shared := keyOfCall(f, args), b.optimise && b.pureFuncs.isPure(f)
 	if earlier := b.calls[key]; earlier != nil && earlier.Region.open && slices.Equal(earlier.Inputs, args) {
 		return earlier
 	}

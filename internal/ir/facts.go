@@ -1,7 +1,7 @@
 package ir
 
-// Facts say what is known of a value when it is read as a float, with a denormal as a zero. They hold
-// whatever the inputs and uniforms are. The builder works them out from those of the operands.
+// Facts say what is known of a value when it is read as a float, with a denormal as a zero. They hold in every active
+// lane, whatever the inputs and uniforms are, so an Undef has them all. The builder works them out from the operands'.
 type Facts uint8
 
 const (
@@ -17,8 +17,8 @@ const (
 	// Quiet is no signalling NaN, even in machine code, where a Canon, an FMin or an FMax may pass one on.
 	Quiet
 
-	plus    = NotNegative | NotMinusZero // its sign is clear, unless it is a NaN
-	notZero = NotMinusZero | NotPlusZero
+	signClear = NotNegative | NotMinusZero // or it is a NaN
+	notZero   = NotMinusZero | NotPlusZero
 )
 
 // The exact value of x*y + z is a multiple of the last place of z, or else of the product's 48 bits, which are
@@ -48,7 +48,7 @@ func factsOfLeaf(v *Value) Facts {
 	}
 	size, negative, zero := v.Aux&^signBit, v.Aux >= signBit, v.Aux&infinity == 0
 	if size > infinity {
-		return plus | notZero | NotTiny | (Canonical | Quiet).when(v.Aux == CanonicalNaN)
+		return signClear | notZero | NotTiny | (Canonical | Quiet).when(v.Aux == CanonicalNaN)
 	}
 	return NotNaN | Quiet | Canonical.when(!zero || size == 0) | NotTiny.when(zero || exponentOf(size) >= tinyExponent) |
 		NotNegative.when(zero || !negative) | NotMinusZero.when(!zero || !negative) | NotPlusZero.when(!zero || negative)
@@ -68,25 +68,25 @@ func factsOf(v *Value) Facts {
 	case OpFMul:
 		return computed | signOfProduct(x, y) | NotNaN.when(x.Is(NotNaN) && (x == y || y.IsFinite() && y.Is(notZero)))
 	case OpFDiv:
-		return computed | plus.when(x.Is(plus) && y.Is(plus))
+		return computed | signClear.when(x.Is(signClear) && y.Is(signClear))
 	case OpFMA, OpFMS, OpFNMA, OpFNMS:
 		return computed | NotMinusZero.when(z.Is(NotTiny|notZero)) | signOfProduct(x, y).when(v.Op == OpFMA && z.Is(NotNegative))
 	case OpSqrt:
 		return computed | NotNegative | NotTiny | x.Facts&notZero | NotNaN.when(x.Is(NotNaN|NotNegative))
 	case OpExp2:
-		return computed | plus | x.Facts&NotNaN
+		return computed | signClear | x.Facts&NotNaN
 	case OpFMin, OpFMax:
-		return Canonical | x.Facts&y.Facts | y.Facts&(NotNaN|Quiet) | plus.when(v.Op == OpFMax && y.Is(plus))
+		return Canonical | x.Facts&y.Facts | y.Facts&(NotNaN|Quiet) | signClear.when(v.Op == OpFMax && y.Is(signClear))
 	case OpMinNum, OpMaxNum:
 		return Canonical | x.Facts&y.Facts | (NotNaN | Quiet).when(x.Is(NotNaN) || y.Is(NotNaN))
 	case OpFloor, OpCeil, OpTrunc, OpRound:
-		return computed | NotTiny | x.Facts&(NotNaN|NotNegative) | NotMinusZero.when(x.Is(plus) || v.Op == OpFloor && x.Is(NotMinusZero))
+		return computed | NotTiny | x.Facts&(NotNaN|NotNegative) | NotMinusZero.when(x.Is(signClear) || v.Op == OpFloor && x.Is(NotMinusZero))
 	case OpCanon:
 		return Canonical | x.Facts
 	case OpNeg:
 		return x.Facts.negated() | Canonical.when(x.Is(Canonical|NotNaN))
 	case OpAbs:
-		return plus | x.Facts&^NotPlusZero | NotPlusZero.when(x.Is(notZero))
+		return signClear | x.Facts&^NotPlusZero | NotPlusZero.when(x.Is(notZero))
 	case OpIToF:
 		return computed | NotNaN | NotMinusZero | NotTiny
 	case OpSelect:
@@ -113,7 +113,9 @@ func factsOfOffset(x, y *Value) Facts {
 	return x.Facts&NotNaN | NotTiny.when(exponentOf(y.Aux) >= tinyExponent+mantissaBits+1)
 }
 
-func signOfProduct(x, y *Value) Facts { return plus.when(x == y || x.Is(plus) && y.Is(plus)) }
+func signOfProduct(x, y *Value) Facts {
+	return signClear.when(x == y || x.Is(signClear) && y.Is(signClear))
+}
 
 // TiesAgree reports whether an instruction for which -0 is less than +0 settles a tie as the minimum or maximum v
 // does: for its second operand.

@@ -168,7 +168,8 @@ func (op Op) IsConstruct() bool   { return op >= OpBlock && op <= OpLoop }
 // readsFloats reports whether the op sees only the values of its arguments, and not their bits.
 func (op Op) readsFloats() bool { return op.IsArithmetic() || op >= OpFEq && op <= OpFNotLe }
 
-// Unguarded returns the OpFMin of OpMinNum and the OpFMax of OpMaxNum, or OpInvalid for any other op.
+// Unguarded returns what is left of OpMinNum or OpMaxNum without its test for a NaN: OpFMin or OpFMax. For any
+// other op it returns OpInvalid.
 func (op Op) Unguarded() Op {
 	if op != OpMinNum && op != OpMaxNum {
 		return OpInvalid

@@ -143,7 +143,7 @@ func (m *marker) spread(v *Value) {
 		if v.Op == OpLoop && v.Repeat() != nil {
 			m.mark(v.Repeat())
 		}
-		if f := m.roots[v]; f != nil && m.calls[f.Index] != nil && !m.pure.has(f) {
+		if f := m.roots[v]; f != nil && m.calls[f.Index] != nil && !m.pure.isPure(f) {
 			m.markAll(m.calls[f.Index])
 		}
 	case v.Op == OpResult:

@@ -4,7 +4,7 @@ package ir
 // nothing, and they are known to end. A call of one may be shared or dropped, like any other pure instruction.
 type pureFuncs map[*Func]bool
 
-func (known pureFuncs) has(f *Func) bool {
+func (known pureFuncs) isPure(f *Func) bool {
 	pure, found := known[f]
 	if found {
 		return pure
@@ -14,7 +14,7 @@ func (known pureFuncs) has(f *Func) bool {
 		switch {
 		case !pure || v.Op.IsPure():
 		case v.Op == OpCall:
-			pure = known.has(v.Callee)
+			pure = known.isPure(v.Callee)
 		default:
 			pure = v.Control != nil && (v.Op != OpLoop || v.Trips != 0)
 		}

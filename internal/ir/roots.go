@@ -29,12 +29,13 @@ func (b *Builder) compareSquares(op Op, x, y *Value) *Value {
 	}
 	// The bits of positive floats are in the order of their values.
 	bound := b.Int(sort.Search(infinity, func(square int) bool { return holds(uint32(square)) != atZero }))
-	test := b.FLe(bound, root.Args[0])
+	test, left, right := OpFLe, bound, root.Args[0]
 	if atZero != atNaN {
-		test = b.FLt(root.Args[0], bound)
+		test, left, right = OpFLt, right, left
 	}
 	if atNaN {
-		return b.Not(test)
+		test = test.Opposite()
 	}
-	return test
+	// This is not simplified again, or each test would work its way down a long chain of roots.
+	return b.pure(test, Mask, 0, 0, left, right, nil)
 }

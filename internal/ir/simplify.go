@@ -86,7 +86,7 @@ func (b *Builder) simplifyFloat(op Op, x, y *Value) *Value {
 	case OpAbs:
 		if x.Op == OpNeg || x.Op == OpAbs {
 			return b.Abs(x.Args[0])
-		} else if x.Is(Canonical | plus) {
+		} else if x.Is(Canonical | signClear) {
 			return x
 		}
 	}

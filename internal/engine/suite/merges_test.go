@@ -27,3 +27,11 @@ func TestManyVariablesOnManyPaths(t *testing.T) {
 		}
 	}
 }
+
+func TestTestsOfAChainOfRoots(t *testing.T) {
+	source := mainImage("float x = p.x * p.x;" + strings.Repeat("x = sqrt(x); o.x += x < 2. ? 1. : 0.;", 1000))
+	// The roots of 6.25 are 2.5, 1.58 and so on down to 1.
+	if got := shadertest.Pixels(t, source, shadertest.Size(3, 1))[2][0]; got != 999 {
+		t.Errorf("%v roots are less than 2, want 999", got)
+	}
+}

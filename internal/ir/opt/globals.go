@@ -14,16 +14,19 @@ type sharedWord struct {
 }
 
 // findSharedWords returns each function's, of the variables that could be promoted. It returns nil if there would be
-// more of them to pass than the program has values.
+// more words to pass and to hold than the program has values.
 func findSharedWords(p *ir.Program, promotable []bool) [][]sharedWord {
 	shared, room := make([][]sharedWord, len(p.Funcs)), p.NumValues
 	for i, f := range p.Funcs {
-		declared, places := map[int32]bool{}, map[cell]int{}
+		declared, met, places := map[int32]bool{}, map[int32]bool{}, map[cell]int{}
 		add := func(word sharedWord) {
 			if place, found := places[word.cell]; found {
 				shared[i][place].written = shared[i][place].written || word.written
 			} else if promotable[word.variable] && !declared[word.variable] {
 				places[word.cell], shared[i] = len(shared[i]), append(shared[i], word)
+				if !met[word.variable] {
+					met[word.variable], room = true, room-p.Vars[word.variable].Size // the function has a slot for each
+				}
 			}
 		}
 		f.Root.Body.Walk(func(v *ir.Value) {

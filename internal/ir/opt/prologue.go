@@ -12,8 +12,8 @@ import (
 const maxPrologueWork, maxPrologueLoopWork = 1 << 20, 1 << 24
 
 // SplitPrologue moves all that is the same for every pixel of a frame out of p, and into the program
-// that it returns. That one's outputs fill the words of p's PrologueBuffer. An output's plane is its word, and each
-// time that it runs again it gives the word after.
+// that it returns. That one's outputs fill the words of p's PrologueBuffer. The nth run of an Output,
+// counting from 0, writes word plane+n.
 //
 // A pure instruction moves if its operands do. A whole construct moves if it has no effect, is known to
 // end soon, and refers to nothing outside itself that stays. A parameter moves if every call gives it one

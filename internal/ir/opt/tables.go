@@ -42,7 +42,7 @@ type counted struct {
 	cost     int16
 	ruledOut bool  // as a counter
 	needed   bool  // by the pixels' code
-	table    int32 // the last that has used it
+	visitor  int32 // the number of the last table whose plan met it
 }
 
 // A table is some counted values of one loop.
@@ -72,7 +72,9 @@ func tabulate(kernel *ir.Program, prologue *ir.Builder, exported []*ir.Value) (w
 	return t.words
 }
 
-func (t *tabulator) isKnown(v *ir.Value) bool { return v.Op.IsLeaf() || t.values[v.ID].loop != nil }
+func (t *tabulator) isLeafOrCounted(v *ir.Value) bool {
+	return v.Op.IsLeaf() || t.values[v.ID].loop != nil
+}
 
 // findCounted supposes each parameter to be a counter until it finds otherwise.
 func (t *tabulator) findCounted() bool {
@@ -129,7 +131,7 @@ func (t *tabulator) sweep(r *ir.Region, inLoop bool) {
 
 func (t *tabulator) sweepLoop(loop *ir.Value) {
 	for i, param := range loop.Params {
-		if loop.Trips > 0 && loop.Repeat() != nil && !t.values[param.ID].ruledOut && t.isKnown(loop.Inputs[i]) {
+		if loop.Trips > 0 && loop.Repeat() != nil && !t.values[param.ID].ruledOut && t.isLeafOrCounted(loop.Inputs[i]) {
 			t.count(param, loop)
 		} else {
 			t.count(param, nil)
@@ -137,7 +139,7 @@ func (t *tabulator) sweepLoop(loop *ir.Value) {
 	}
 	t.sweep(loop.Body, true)
 	for i, param := range loop.Params {
-		if t.isKnown(param) && !t.isKnown(loop.Repeat().Inputs[i]) {
+		if t.isLeafOrCounted(param) && !t.isLeafOrCounted(loop.Repeat().Inputs[i]) {
 			t.values[param.ID].ruledOut, t.changed = true, true
 		}
 	}
@@ -184,8 +186,8 @@ func (t *tabulator) chooseTables() (tables []*table) {
 // plan finds what a table's columns depend on, and gives it its words if it can be afforded.
 func (t *tabulator) plan(table *table, number int32) bool {
 	add := func(v *ir.Value) {
-		if info := &t.values[v.ID]; info.loop != nil && info.table != number {
-			info.table, table.code = number, append(table.code, v)
+		if info := &t.values[v.ID]; info.loop != nil && info.visitor != number {
+			info.visitor, table.code = number, append(table.code, v)
 		}
 	}
 	for _, column := range table.columns {
