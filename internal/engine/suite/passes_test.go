@@ -116,6 +116,9 @@ func TestABuiltInStaysOneOpUntilTheTargetChooses(t *testing.T) {
 }
 
 func TestOnlyPureCallsAreSharedAndDropped(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under an emulator, and the same for every back end")
+	}
 	t.Parallel()
 	const calls = "float a = f(p.x); f(p.y); if (p.y > 3.) o.y = f(p.x) + f(a); o.z = f(a); o.x = a + g;"
 	for effect, want := range map[string]int{

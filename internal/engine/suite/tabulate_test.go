@@ -27,6 +27,9 @@ func TestWorkOnCountersLeavesForTables(t *testing.T) {
 		"no known bound":             {stays: true, body: "for (int i = 0; i < iFrame + 9; i++) o.x += p.x * tan(float(i));"},
 		"a long loop that ends soon": {stays: true, body: "for (int i = 0; i < 3000; i++) { o.x += p.x + abs(tan(float(i))); if (o.x > 9.) break; }"},
 	} {
+		if testing.Short() && name != "a branch and an exit" {
+			continue // every table is read alike, so one case is enough under an emulator
+		}
 		source, r := long+mainImage(c.body), record(reference.Engine)
 		if _, err := engine.Compile(r, lowered(t, source), true, nil); err != nil {
 			t.Fatal(err)
